@@ -118,8 +118,8 @@ final class Schema {
     /** The items lose the index's keys too, which hold its values. An LSI cannot be deleted, and is left empty that way. */
     void retire(Engine engine, String kind, IndexSchema index) {
         String name = index.name();
-        if (!index.local() && !index.hasElements()) {
-            tables.dropIndex(requests.settings.table(kind), name);
+        if (!index.local() && !index.hasElements() && !tables.dropIndex(requests.settings.table(kind), name)) {
+            throw addedAgain(kind, name);
         }
         layouts.change(layouts.load(kind), now -> now.without(name));
         indexing.awaitWriters(kind);
@@ -143,10 +143,14 @@ final class Schema {
     /** Whoever adds the index again waits two leases before filling it, which restores the keys of the page that was under way. */
     private void requireDropped(String kind, String index) {
         if (layouts.load(kind).indexes.containsKey(index)) {
-            throw new ConcurrencyFailureException(
-                    "The index %s of %s was added again by an instance that declares it, so it stays. Drop it once no running version does."
-                            .formatted(index, kind));
+            throw addedAgain(kind, index);
         }
+    }
+
+    private static ConcurrencyFailureException addedAgain(String kind, String index) {
+        return new ConcurrencyFailureException(
+                "The index %s of %s was added again by an instance that declares it, so it stays. Drop it once no running version does."
+                        .formatted(index, kind));
     }
 
     void dropFields(Engine engine, String kind, List<Field> fields) {

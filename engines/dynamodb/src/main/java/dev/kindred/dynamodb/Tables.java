@@ -193,7 +193,8 @@ final class Tables {
         });
     }
 
-    void dropIndex(String table, String index) {
+    /** Says whether it went. If not, somebody has added it again between two polls. */
+    boolean dropIndex(String table, String index) {
         alter(
                 table,
                 found -> global(found, index).isEmpty(),
@@ -201,7 +202,15 @@ final class Tables {
                         .globalSecondaryIndexUpdates(GlobalSecondaryIndexUpdate.builder()
                                 .delete(delete -> delete.indexName(index))
                                 .build()));
-        await(table, "the removal of " + index, found -> global(found, index).isEmpty());
+        AtomicInteger stays = new AtomicInteger();
+        TableDescription last = await(
+                table,
+                "the removal of " + index,
+                found -> global(found, index)
+                        .map(seen -> seen.indexStatus() != IndexStatus.DELETING
+                                && stays.incrementAndGet() >= POLLS_TO_MISS_AN_INDEX)
+                        .orElse(true));
+        return global(last, index).isEmpty();
     }
 
     static Optional<GlobalSecondaryIndexDescription> global(TableDescription table, String index) {

@@ -16,6 +16,7 @@ import static dev.kindred.dynamodb.Players.scores;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
+import static org.awaitility.Awaitility.await;
 import static software.amazon.awssdk.services.dynamodb.model.AttributeValue.fromN;
 
 import dev.kindred.InvalidDeclarationException;
@@ -51,6 +52,7 @@ import software.amazon.awssdk.services.dynamodb.model.BillingMode;
 import software.amazon.awssdk.services.dynamodb.model.GlobalSecondaryIndexDescription;
 import software.amazon.awssdk.services.dynamodb.model.ScanResponse;
 import software.amazon.awssdk.services.dynamodb.model.TableDescription;
+import software.amazon.awssdk.services.dynamodb.model.UpdateTableResponse;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 
@@ -136,6 +138,21 @@ class TablesTest extends OnEmulator {
 
         assertThat(ids(reader.query(RANKING, EVENTUAL))).containsExactly(1L, 2L);
         assertThat(stopped).isInstanceOf(ConcurrencyFailureException.class).hasMessageContaining("added again");
+    }
+
+    @Test
+    void aDropStopsWhenTheIndexIsBackBeforeItWasSeenGone() {
+        Engine reader = open(quick, PLAYER);
+        fill(reader, PLAYER, 2);
+        DynamoDbEngine dropping = openPausingAt(quick, UpdateTableResponse.class, () -> {
+            await().until(() -> !globalIndexes().contains(BY_SCORE.name()));
+            open(quick, PLAYER);
+        });
+
+        Throwable stopped = catchThrowable(() -> dropping.dropIndex("Player", BY_SCORE.name()));
+
+        assertThat(stopped).isInstanceOf(ConcurrencyFailureException.class).hasMessageContaining("added again");
+        assertThat(ids(reader.query(RANKING, EVENTUAL))).containsExactly(1L, 2L);
     }
 
     @Test
