@@ -178,6 +178,11 @@ final class SqliteConnection implements AutoCloseable {
         return statement;
     }
 
+    /** Fails the statement that is under way, if there is one. Any thread may call this while the connection is open. */
+    void interrupt() throws SQLException {
+        ((SQLiteConnection) jdbc).getDatabase().interrupt();
+    }
+
     @Override
     public void close() throws SQLException {
         jdbc.close();

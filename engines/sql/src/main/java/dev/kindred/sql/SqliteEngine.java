@@ -66,7 +66,8 @@ final class SqliteEngine extends SqlEngine {
     private final SqliteWriter writer;
     private final String storeId;
     private int commitCount;
-    private boolean closed;
+    private volatile boolean preparing;
+    private volatile boolean closed;
 
     SqliteEngine(Path file) {
         super(new SqliteDialect());
@@ -129,7 +130,12 @@ final class SqliteEngine extends SqlEngine {
     @Override
     public void prepare(List<KindSchema> kinds, SchemaMode mode) {
         onWriter(() -> {
-            schema.prepare(connection, kinds.stream().map(this::table).toList(), mode);
+            preparing = true;
+            try {
+                schema.prepare(connection, kinds.stream().map(this::table).toList(), mode);
+            } finally {
+                preparing = false;
+            }
             return true;
         });
     }
@@ -292,16 +298,30 @@ final class SqliteEngine extends SqlEngine {
     }
 
     @Override
-    public void close() {
-        writing.lock();
+    public synchronized void close() {
+        closed = true;
+        takeWriter();
         // The writer closes last, and folds the log into the file.
         try (connection) {
-            closed = true;
             readers.close();
         } catch (SQLException e) {
             throw errors.translate(e);
         } finally {
             writing.unlock();
+        }
+    }
+
+    /** Waits for a commit, but not for an index build, which may take minutes. That is rolled back, and the next start repeats it. */
+    private void takeWriter() {
+        while (!writing.tryLock()) {
+            try {
+                if (preparing) {
+                    connection.interrupt();
+                }
+            } catch (SQLException e) {
+                throw errors.translate(e);
+            }
+            LockSupport.parkNanos(1_000_000);
         }
     }
 

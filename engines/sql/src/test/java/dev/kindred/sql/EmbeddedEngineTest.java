@@ -8,6 +8,10 @@ import dev.kindred.engine.Answer;
 import dev.kindred.engine.Commit;
 import dev.kindred.engine.Document;
 import dev.kindred.engine.Engine;
+import dev.kindred.engine.FieldPath;
+import dev.kindred.engine.IndexSchema;
+import dev.kindred.engine.KindSchema;
+import dev.kindred.engine.Order;
 import dev.kindred.engine.Outcome;
 import dev.kindred.engine.Read;
 import dev.kindred.engine.SchemaMode;
@@ -22,12 +26,16 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.FutureTask;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.springframework.dao.DataAccessException;
 
 class EmbeddedEngineTest {
 
@@ -103,6 +111,40 @@ class EmbeddedEngineTest {
             assertThat(acknowledged).hasSize(400).doesNotHaveDuplicates().allMatch(value -> value <= stored);
             assertThat(find(engine, RIGHT).orElseThrow().get("score")).isEqualTo(stored);
             assertThat(version(engine, "a").counter()).isEqualTo(stored);
+        }
+    }
+
+    @Test
+    void closingRollsAnIndexBuildBackInPlaceOfWaitingForIt() throws Exception {
+        KindSchema indexed = PLAYER.withIndexes(IntStream.range(0, 16)
+                .mapToObj(bits -> new IndexSchema(
+                        List.of(
+                                new Order(FieldPath.of(NAME), (bits & 1) > 0),
+                                new Order(FieldPath.of(SCORE), (bits & 2) > 0)),
+                        (bits & 4) > 0,
+                        (bits & 8) > 0,
+                        List.of()))
+                .toList());
+        Engine engine = open(folder);
+        save(
+                engine,
+                IntStream.rangeClosed(1, 100_000)
+                        .mapToObj(id -> player("a", id, "p" + id, id))
+                        .toArray(Document[]::new));
+        FutureTask<Boolean> build = new FutureTask<>(() -> engine.prepare(List.of(indexed), SchemaMode.UPDATE), true);
+        Thread builder = new Thread(build);
+        builder.start();
+        while (!build.isDone() && !Arrays.toString(builder.getStackTrace()).contains("SqliteConnection.script")) {
+            Thread.sleep(1);
+        }
+
+        engine.close();
+
+        assertThatThrownBy(build::get).hasCauseInstanceOf(DataAccessException.class);
+        try (Engine next = open(folder)) {
+            assertThat(next.unbuiltIndexes(indexed, SchemaMode.UPDATE)).hasSize(16);
+            assertThat(next.count(Select.all(PLAYER, null), Read.STRONG).value())
+                    .isEqualTo(100_000);
         }
     }
 
