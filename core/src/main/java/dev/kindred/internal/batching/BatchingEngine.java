@@ -91,6 +91,11 @@ public final class BatchingEngine extends ForwardingEngine {
 
     /** Asks once for each group, with the oldest version that any of its callers has. */
     private List<Answer<GroupVersion>> versionsTogether(List<Known> asked, Read read) {
+        if (asked.size() == 1) {
+            Known only = asked.get(0);
+            return delegate.versions(
+                    List.of(only.group), only.version == null ? read : read.knowing(Map.of(only.group, only.version)));
+        }
         Map<Key<?>, Integer> places = new LinkedHashMap<>();
         Map<Key<?>, GroupVersion> known = new HashMap<>();
         for (Known each : asked) {

@@ -51,6 +51,9 @@ final class SharedReads<I, O> {
     }
 
     private List<List<O>> together(List<List<I>> requests, Read read) {
+        if (requests.size() == 1) {
+            return List.of(slots.time(() -> engine.apply(requests.get(0), read)));
+        }
         List<I> items = new ArrayList<>(requests.size());
         requests.forEach(items::addAll);
         List<O> answers = slots.time(() -> engine.apply(items, read));

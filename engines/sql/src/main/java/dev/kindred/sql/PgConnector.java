@@ -88,6 +88,7 @@ final class PgConnector {
         } else if (!preparesBehindPooler) {
             session.driver().setPrepareThreshold(0);
         }
+        session.jdbc().setNetworkTimeout(Runnable::run, timeouts.socketMillis());
         profile = found;
         return true;
     }

@@ -60,9 +60,18 @@ final class PgLease {
         autoCommit = borrowed.getAutoCommit();
         socketMillis = borrowed.getNetworkTimeout();
         prepareThreshold = unwrapped.getPrepareThreshold();
-        borrowed.setAutoCommit(true);
-        borrowed.setNetworkTimeout(Runnable::run, timeouts.socketMillis());
+        adjust(borrowed, true, timeouts.socketMillis());
         return unwrapped;
+    }
+
+    /** Sets only what differs, since a pool resets all that was set. The engine's own connections differ in nothing. */
+    private static void adjust(Connection connection, boolean autoCommit, int socketMillis) throws SQLException {
+        if (connection.getAutoCommit() != autoCommit) {
+            connection.setAutoCommit(autoCommit);
+        }
+        if (connection.getNetworkTimeout() != socketMillis) {
+            connection.setNetworkTimeout(Runnable::run, socketMillis);
+        }
     }
 
     /** Says whether a statement is under way. Between two, the lease cannot be overdue. */
@@ -112,8 +121,7 @@ final class PgLease {
             if (unwrapped.getTransactionState() != TransactionState.IDLE) {
                 new PgSession(held, false).execute("ROLLBACK");
             }
-            held.setAutoCommit(autoCommit);
-            held.setNetworkTimeout(Runnable::run, socketMillis);
+            adjust(held, autoCommit, socketMillis);
             unwrapped.setPrepareThreshold(prepareThreshold);
             return true;
         } catch (SQLException | RuntimeException e) {
