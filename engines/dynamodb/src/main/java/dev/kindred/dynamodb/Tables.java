@@ -40,7 +40,7 @@ final class Tables {
     private static final int POLLS_TO_A_LOG_LINE = 20;
     private static final int POLLS_TO_DELETE = 120;
 
-    /** A description can be out of date, and lack an index that was just added. */
+    /** A description can be out of date, and not show yet that an index was added or is being deleted. */
     private static final int POLLS_TO_MISS_AN_INDEX = 10;
 
     /** DynamoDB puts a change to a table off while too many others are under way. */
