@@ -21,6 +21,8 @@ import org.springframework.util.ReflectionUtils;
  * joins a batch that has not been sent, and no caller's interrupt can break a batch that carries others. With a single
  * slot, requests are served in the order in which they were submitted.
  *
+ * <p>A worker wakes only the first caller of a batch, who wakes the rest. So the next batch does not wait for as many calls of the kernel.
+ *
  * <p>If no worker can be started, the first caller in the queue sends the batch. Nothing is allocated while a slot
  * changes hands or a caller is woken, so running out of memory fails calls but strands nobody.
  */
@@ -43,7 +45,8 @@ public final class Combiner<I, O> {
     /** Names the slots that count. It rises when the calls under way are written off as stalled. */
     private long generation;
 
-    private long lastStart;
+    /** When the queue began, or last gave up a batch. */
+    private long lastMove;
 
     /**
      * @param work gives one result for each request, in order
@@ -63,7 +66,7 @@ public final class Combiner<I, O> {
         if (first == null && running < slots.getAsInt()) {
             running++;
             ticket.alone = true;
-            ticket.slot = start();
+            ticket.slot = generation;
             return ticket;
         }
         if (queued >= MAX_QUEUE) {
@@ -72,6 +75,7 @@ public final class Combiner<I, O> {
         }
         if (last == null) {
             first = ticket;
+            noteMove();
         } else {
             last.next = ticket;
         }
@@ -80,9 +84,8 @@ public final class Combiner<I, O> {
         return ticket;
     }
 
-    private long start() {
-        lastStart = stallNanos == 0 ? 0 : System.nanoTime();
-        return generation;
+    private void noteMove() {
+        lastMove = stallNanos == 0 ? 0 : System.nanoTime();
     }
 
     /** The first of the linked tickets that a free slot sends next. With none, the slot is given up. */
@@ -95,7 +98,7 @@ public final class Combiner<I, O> {
             running--;
             return null;
         }
-        start();
+        noteMove();
         Ticket tail = head;
         int size = 1;
         for (; size < MAX_BATCH && tail.next != null; size++) {
@@ -141,8 +144,14 @@ public final class Combiner<I, O> {
         }
         for (Ticket ticket = head; ticket != null; ticket = ticket.next) {
             ticket.failure = failure;
-            ticket.done = true;
-            LockSupport.unpark(ticket.caller);
+            ticket.done = ticket != head;
+        }
+        boolean waiting = head.caller != null;
+        head.wakesRest = waiting;
+        head.done = true;
+        LockSupport.unpark(head.caller);
+        if (!waiting) {
+            head.wakeRest();
         }
     }
 
@@ -150,12 +159,12 @@ public final class Combiner<I, O> {
     private void overtake() {
         long fresh;
         synchronized (this) {
-            if (first == null || System.nanoTime() - lastStart < stallNanos) {
+            if (first == null || System.nanoTime() - lastMove < stallNanos) {
                 return;
             }
             running = 1;
-            generation++;
-            fresh = start();
+            fresh = ++generation;
+            noteMove();
         }
         passOn(fresh);
     }
@@ -165,6 +174,10 @@ public final class Combiner<I, O> {
 
         private final I request;
         private boolean alone;
+
+        /** Set on the first ticket of a batch that has ended, whose caller then wakes the others. */
+        private boolean wakesRest;
+
         private @Nullable Ticket next;
         private @Nullable O result;
         private @Nullable Throwable failure;
@@ -214,6 +227,9 @@ public final class Combiner<I, O> {
                     }
                 }
             }
+            if (wakesRest) {
+                wakeRest();
+            }
             if (interrupted) {
                 Thread.currentThread().interrupt();
             }
@@ -221,6 +237,12 @@ public final class Combiner<I, O> {
                 ReflectionUtils.rethrowRuntimeException(failure);
             }
             return Objects.requireNonNull(result);
+        }
+
+        private void wakeRest() {
+            for (Ticket ticket = next; ticket != null; ticket = ticket.next) {
+                LockSupport.unpark(ticket.caller);
+            }
         }
     }
 }
