@@ -16,6 +16,12 @@ import org.postgresql.ds.PGSimpleDataSource;
  */
 final class PgConnector {
 
+    /**
+     * A commit of many rows takes more memory than glibc lets a process keep free, so the server would give it back to the kernel and
+     * fault it in again each time. Once a process has freed a block of this size, glibc lets it keep twice as much.
+     */
+    private static final String KEEP_MEMORY = "octet_length(repeat(' ', 1000000))";
+
     private final List<DataSource> hosts;
     private final boolean needsPrimary;
     private final boolean preparesBehindPooler;
@@ -83,7 +89,8 @@ final class PgConnector {
         }
         if (!found.behindPooler()) {
             session.execute("BEGIN ISOLATION LEVEL READ COMMITTED;SELECT " + timeouts.selectList(false) + ", "
-                    + CommitFrame.sessionSettings(false) + ";SET default_transaction_isolation = 'read committed'"
+                    + CommitFrame.sessionSettings(false) + ", " + KEEP_MEMORY
+                    + ";SET default_transaction_isolation = 'read committed'"
                     + (found.readOnlyDefault() ? ";SET default_transaction_read_only = off" : "") + ";COMMIT");
         } else if (!preparesBehindPooler) {
             session.driver().setPrepareThreshold(0);
