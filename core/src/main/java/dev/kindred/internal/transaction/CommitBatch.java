@@ -86,8 +86,11 @@ final class CommitBatch {
             GroupVersion expected = Objects.requireNonNull(chains.get(root)).head();
             boolean written = raised.contains(root);
             if (expected != null || written) {
+                // A root that is inserted by itself nearly always starts its group, so nobody has anything to carry
+                // over.
+                boolean logged = written && !(writes.size() == 1 && writes.get(root) instanceof Write.Insert);
                 groups.add(new Commit.Group(
-                        root, expected, written, written ? logs.next(root, turn != null) : ChangeLog.Length.NONE));
+                        root, expected, written, logged ? logs.next(root, turn != null) : ChangeLog.Length.NONE));
             }
         }
         groups.sort((a, b) -> SortableKey.compare(a.root(), b.root()));
