@@ -43,7 +43,9 @@ public record IndexSchema(List<Order> order, boolean local, boolean sparse, List
     }
 
     public List<FieldPath> paths() {
-        return order.stream().map(Order::path).toList();
+        List<FieldPath> paths = new ArrayList<>(order.size());
+        order.forEach(step -> paths.add(step.path()));
+        return paths;
     }
 
     /** How {@link dev.kindred.Retired} names it. */

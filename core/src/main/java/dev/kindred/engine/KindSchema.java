@@ -21,6 +21,9 @@ public final class KindSchema {
     private final boolean internal;
     private final @Nullable Field expiry;
 
+    /** The last schema that was found equal, since a class's is compared with the catalog's copy for each row. Racy on purpose. */
+    private KindSchema twin = this;
+
     public KindSchema(String name, List<Field> fields, List<IndexSchema> indexes) {
         this(name, fields, indexes, List.of());
     }
@@ -82,7 +85,12 @@ public final class KindSchema {
 
     /** Whether the kind has every field that an index reads. */
     public boolean covers(IndexSchema index) {
-        return index.order().stream().allMatch(step -> positionOf(step.path().field()) >= 0);
+        for (Order step : index.order()) {
+            if (positionOf(step.path().field()) < 0) {
+                return false;
+            }
+        }
+        return true;
     }
 
     /** Where a field stands in {@link #fields()}, or -1. */
@@ -97,13 +105,19 @@ public final class KindSchema {
 
     @Override
     public boolean equals(@Nullable Object other) {
-        return this == other
-                || (other instanceof KindSchema kind
-                        && name.equals(kind.name)
-                        && fields.equals(kind.fields)
-                        && indexes.equals(kind.indexes)
-                        && uniques.equals(kind.uniques)
-                        && Objects.equals(expiry, kind.expiry));
+        if (this == other || twin == other) {
+            return true;
+        }
+        if (other instanceof KindSchema kind
+                && name.equals(kind.name)
+                && fields.equals(kind.fields)
+                && indexes.equals(kind.indexes)
+                && uniques.equals(kind.uniques)
+                && Objects.equals(expiry, kind.expiry)) {
+            twin = kind;
+            return true;
+        }
+        return false;
     }
 
     @Override

@@ -66,9 +66,8 @@ final class Shortcuts {
 
     /** The store checks the key of each insert that it gets. Those that were taken back or deleted again are checked here. */
     void checkUnsentAssumptions() {
-        List<Address> unsent = assumedFree.stream()
-                .filter(address -> !(writes.get(address.key()) instanceof Write.Insert))
-                .toList();
+        List<Address> unsent = new ArrayList<>(assumedFree);
+        unsent.removeIf(address -> writes.get(address.key()) instanceof Write.Insert);
         if (!unsent.isEmpty()) {
             lockWhatWasPutOff();
             reads.lookup(unsent).stream().flatMap(Optional::stream).findAny().ifPresent(taken -> {

@@ -122,7 +122,9 @@ final class PgLease {
                 new PgSession(held, false).execute("ROLLBACK");
             }
             adjust(held, autoCommit, socketMillis);
-            unwrapped.setPrepareThreshold(prepareThreshold);
+            if (unwrapped.getPrepareThreshold() != prepareThreshold) {
+                unwrapped.setPrepareThreshold(prepareThreshold);
+            }
             return true;
         } catch (SQLException | RuntimeException e) {
             return false;

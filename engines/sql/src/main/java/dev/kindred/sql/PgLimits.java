@@ -101,6 +101,13 @@ final class PgLimits {
         if (value instanceof BigDecimal decimal) {
             return decimal.scale() <= MAX_SCALE && (long) decimal.precision() - decimal.scale() <= MAX_WHOLE_DIGITS;
         }
-        return !(value instanceof Map<?, ?> map) || map.values().stream().allMatch(PgLimits::decimalsFit);
+        if (value instanceof Map<?, ?> map) {
+            for (Object part : map.values()) {
+                if (!decimalsFit(part)) {
+                    return false;
+                }
+            }
+        }
+        return true;
     }
 }

@@ -1,7 +1,7 @@
 package dev.kindred.sql;
 
 import dev.kindred.engine.NestedJson;
-import java.util.List;
+import java.util.Collection;
 import java.util.Map;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -74,8 +74,15 @@ final class StoredText {
             return firstBrokenChar(text) < 0;
         }
         if (value instanceof Map<?, ?> map) {
-            return map.entrySet().stream().allMatch(entry -> isWhole(entry.getKey()) && isWhole(entry.getValue()));
+            return isWhole(map.keySet()) && isWhole(map.values());
         }
-        return !(value instanceof List<?> list) || list.stream().allMatch(StoredText::isWhole);
+        if (value instanceof Collection<?> elements) {
+            for (Object element : elements) {
+                if (!isWhole(element)) {
+                    return false;
+                }
+            }
+        }
+        return true;
     }
 }
