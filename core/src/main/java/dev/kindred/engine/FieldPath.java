@@ -23,6 +23,9 @@ public record FieldPath(List<String> names, ValueType type, boolean primitive) {
     /** The key of the entity's parent. It is sent only in the order of an ad hoc query. */
     public static final FieldPath PARENT = new FieldPath(List.of("$parent"), ValueType.KEY, false);
 
+    /** The key of the entity's group. It is sent only in a query for the holders of values that are unique within several groups. */
+    public static final FieldPath ROOT = new FieldPath(List.of("$root"), ValueType.KEY, false);
+
     /** Among the names, stands for each element of a list. */
     public static final String EACH = "[]";
 
@@ -112,7 +115,7 @@ public record FieldPath(List<String> names, ValueType type, boolean primitive) {
             if (isId()) {
                 return comparable(key.id() instanceof UUID uuid ? uuid.toString() : key.id());
             }
-            return equals(KEY) ? key : key.parent();
+            return equals(KEY) ? key : equals(ROOT) ? key.root() : key.parent();
         }
         return isElement() ? values(document) : valueIn(document.get(field()), 1);
     }

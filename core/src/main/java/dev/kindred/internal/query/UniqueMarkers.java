@@ -8,7 +8,6 @@ import dev.kindred.engine.FieldPath;
 import dev.kindred.engine.IndexSchema;
 import dev.kindred.engine.KindSchema;
 import dev.kindred.engine.ValueType;
-import java.math.BigDecimal;
 import java.nio.charset.StandardCharsets;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
@@ -38,21 +37,13 @@ public final class UniqueMarkers {
     }
 
     /** @param group null for a value that is unique across the kind */
-    static Address address(String kind, IndexSchema constraint, List<Object> values, @Nullable Key<?> group) {
+    static Address address(String kind, IndexSchema constraint, List<String> texts, @Nullable Key<?> group) {
         StringBuilder id = new StringBuilder(prefix(kind, constraint));
-        String text = values.size() == 1
-                ? textOf(values.get(0))
-                : values.stream().map(value -> digest(textOf(value))).collect(Collectors.joining());
+        String text = texts.size() == 1
+                ? texts.get(0)
+                : texts.stream().map(UniqueMarkers::digest).collect(Collectors.joining());
         return new Address(
                 KIND, Key.of(group, KIND.name(), id.append(digest(text)).toString()));
-    }
-
-    /** Values that compare as equal have the same text. */
-    private static String textOf(Object value) {
-        return ValueType.toText(
-                value instanceof BigDecimal decimal
-                        ? decimal.stripTrailingZeros()
-                        : value instanceof Double number ? (Object) (number + 0.0) : value);
     }
 
     /** The kind whose value a root stands for, if it is a marker; otherwise the root's own kind. */

@@ -10,9 +10,11 @@ import dev.kindred.engine.IndexSchema;
 import dev.kindred.engine.KindSchema;
 import dev.kindred.engine.Order;
 import dev.kindred.engine.Select;
+import dev.kindred.engine.ValueType;
 import dev.kindred.engine.Values;
+import java.math.BigDecimal;
 import java.util.ArrayList;
-import java.util.Arrays;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -25,13 +27,20 @@ public final class UniqueValue {
     private final KindSchema kind;
     private final IndexSchema constraint;
     private final List<Object> values;
-    private final Address marker;
+
+    /** Null for a value that is unique across the kind. */
+    private final @Nullable Key<?> group;
+
+    /** The values as texts, which are the same for values that compare as equal. */
+    private final List<String> texts;
 
     private UniqueValue(KindSchema kind, IndexSchema constraint, List<Object> values, @Nullable Key<?> group) {
         this.kind = kind;
         this.constraint = constraint;
         this.values = values;
-        this.marker = UniqueMarkers.address(kind.name(), constraint, values, constraint.local() ? group : null);
+        this.group = constraint.local() ? group : null;
+        this.texts = new ArrayList<>(values.size());
+        values.forEach(value -> texts.add(textOf(value)));
     }
 
     /** What a document holds under a constraint; null if it is exempt. */
@@ -50,45 +59,71 @@ public final class UniqueValue {
 
     /** What a document holds under those of the constraints for which it has the fields. */
     public static List<UniqueValue> allOf(List<IndexSchema> constraints, Document document) {
-        return constraints.stream()
-                .filter(document.kind()::covers)
-                .map(constraint -> of(constraint, document))
-                .filter(Objects::nonNull)
+        List<UniqueValue> held = new ArrayList<>(constraints.size());
+        for (IndexSchema constraint : constraints) {
+            UniqueValue value = document.kind().covers(constraint) ? of(constraint, document) : null;
+            if (value != null) {
+                held.add(value);
+            }
+        }
+        return held;
+    }
+
+    /** The values that a query on a unique index names. Its filter has only equalities, and each branch has one for each step. */
+    public static List<UniqueValue> askedBy(Select select) {
+        IndexSchema constraint = Objects.requireNonNull(select.index());
+        List<FieldPath> paths = constraint.paths();
+        return tuples(select.filter()).stream()
+                .map(tuple -> new UniqueValue(
+                        select.kind(),
+                        constraint,
+                        paths.stream()
+                                .map(path -> Objects.requireNonNull(tuple.get(path)))
+                                .toList(),
+                        (Key<?>) tuple.getOrDefault(FieldPath.ROOT, select.ancestor())))
                 .toList();
     }
 
-    /** The values that a query on a unique index names. Its filter is one equality for each step, in order. */
-    public static List<UniqueValue> askedBy(Select select) {
-        List<List<Object>> tuples = List.of(List.of());
-        for (Filter equality : Filter.conjuncts(select.filter())) {
-            List<List<Object>> longer = new ArrayList<>();
-            for (List<Object> start : tuples) {
-                for (Object value : Filters.values(equality)) {
-                    List<Object> tuple = new ArrayList<>(start);
-                    tuple.add(value);
+    private static List<Map<FieldPath, Object>> tuples(Filter filter) {
+        if (filter instanceof Filter.Leaf equality) {
+            return Filters.values(equality).stream()
+                    .map(value -> Map.of(equality.path(), value))
+                    .toList();
+        }
+        if (filter instanceof Filter.Or) {
+            return filter.parts().stream()
+                    .flatMap(part -> tuples(part).stream())
+                    .toList();
+        }
+        List<Map<FieldPath, Object>> tuples = List.of(Map.of());
+        for (Filter part : filter.parts()) {
+            List<Map<FieldPath, Object>> ends = tuples(part);
+            List<Map<FieldPath, Object>> longer = new ArrayList<>();
+            for (Map<FieldPath, Object> start : tuples) {
+                for (Map<FieldPath, Object> end : ends) {
+                    Map<FieldPath, Object> tuple = new HashMap<>(start);
+                    tuple.putAll(end);
                     longer.add(tuple);
                 }
             }
             tuples = longer;
         }
-        return tuples.stream()
-                .map(tuple -> new UniqueValue(
-                        select.kind(), Objects.requireNonNull(select.index()), tuple, select.ancestor()))
-                .toList();
+        return tuples;
     }
 
-    /** Few queries that find the holders of these values, and no other entity. */
+    /** One query for each constraint, which finds the holders of these values and no other entity. */
     public static List<Select> selects(Iterable<UniqueValue> wanted) {
-        Map<List<?>, List<UniqueValue>> byStart = new LinkedHashMap<>();
+        Map<List<?>, List<UniqueValue>> byConstraint = new LinkedHashMap<>();
         for (UniqueValue value : wanted) {
-            List<?> start = Arrays.asList(
-                    value.kind,
-                    value.constraint,
-                    value.marker.key().parent(),
-                    value.values.subList(0, value.values.size() - 1));
-            byStart.computeIfAbsent(start, unused -> new ArrayList<>()).add(value);
+            byConstraint
+                    .computeIfAbsent(List.of(value.kind, value.constraint), unused -> new ArrayList<>())
+                    .add(value);
         }
-        return byStart.values().stream().map(UniqueValue::selectDifferingInLast).toList();
+        return byConstraint.values().stream()
+                .map(alike -> alike.stream().allMatch(alike.get(0)::differsOnlyInLast)
+                        ? selectDifferingInLast(alike)
+                        : selectEach(alike))
+                .toList();
     }
 
     /** The entities that hold some of these values. */
@@ -122,7 +157,36 @@ public final class UniqueValue {
                                             .sorted(Values::compare)
                                             .toList()));
         }
-        return select(first.kind, first.constraint, first.marker.key().parent(), equalities);
+        return select(first.kind, first.constraint, first.group, equalities);
+    }
+
+    private static Select selectEach(List<UniqueValue> alike) {
+        UniqueValue first = alike.get(0);
+        Filter any = new Filter.Or(alike.stream().map(UniqueValue::equalities).toList());
+        return select(first.kind, first.constraint, null, List.of(any));
+    }
+
+    private Filter equalities() {
+        List<Filter> equalities = new ArrayList<>();
+        if (group != null) {
+            equalities.add(new Filter.Equal(FieldPath.ROOT, group));
+        }
+        for (int i = 0; i < values.size(); i++) {
+            equalities.add(new Filter.Equal(constraint.order().get(i).path(), values.get(i)));
+        }
+        return new Filter.And(equalities);
+    }
+
+    private boolean differsOnlyInLast(UniqueValue other) {
+        int last = texts.size() - 1;
+        return Objects.equals(group, other.group) && texts.subList(0, last).equals(other.texts.subList(0, last));
+    }
+
+    private static String textOf(Object value) {
+        return ValueType.toText(
+                value instanceof BigDecimal decimal
+                        ? decimal.stripTrailingZeros()
+                        : value instanceof Double number ? (Object) (number + 0.0) : value);
     }
 
     public String kind() {
@@ -135,7 +199,7 @@ public final class UniqueValue {
 
     /** Where the value's {@linkplain UniqueMarkers marker} is, on an engine that has markers. */
     public Address marker() {
-        return marker;
+        return UniqueMarkers.address(kind.name(), constraint, texts, group);
     }
 
     /** The address at which to see whether an entity holds the value. */
@@ -149,11 +213,16 @@ public final class UniqueValue {
 
     @Override
     public boolean equals(@Nullable Object other) {
-        return other instanceof UniqueValue value && marker.key().equals(value.marker.key());
+        return other instanceof UniqueValue value
+                && texts.equals(value.texts)
+                && Objects.equals(group, value.group)
+                && kind.name().equals(value.kind.name())
+                // Another version of the class may declare the same constraint on a boxed type.
+                && (constraint.equals(value.constraint) || constraint.label().equals(value.constraint.label()));
     }
 
     @Override
     public int hashCode() {
-        return marker.key().hashCode();
+        return 31 * texts.hashCode() + Objects.hashCode(group);
     }
 }

@@ -57,6 +57,9 @@ interface Dialect {
 
     Object operands(FieldPath path, List<Object> values);
 
+    /** A query whose rows are these values, each once, in the columns _t0, _t1 and so on. It adds its parameters. */
+    String tuples(List<FieldPath> paths, List<List<Object>> rows, List<@Nullable Object> parameters);
+
     /** The table {@code k(_group, _path, _n)} of the keys that {@link #addKeys} binds, numbered from 0. */
     String keys();
 

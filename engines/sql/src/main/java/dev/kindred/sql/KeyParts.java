@@ -7,7 +7,7 @@ import dev.kindred.engine.KindSchema;
 import dev.kindred.engine.SortableKey;
 import dev.kindred.engine.ValueType;
 
-/** A member's id and its parent's key as SQL, for sorting by them. Each is a piece of the key's {@link SortableKey} text, which sorts as the value does. */
+/** A member's id, its parent's key and its group's as SQL. Each is a piece of the key's {@link SortableKey} text, which sorts as the value does. */
 final class KeyParts {
 
     /** How the expressions compare. */
@@ -23,6 +23,9 @@ final class KeyParts {
     }
 
     static String comparable(FieldPath part, KindSchema kind) {
+        if (part.equals(FieldPath.ROOT)) {
+            return "_group";
+        }
         // The id follows the kind and one character for its type.
         return part.isId()
                 ? "substr(_path, length(%s) + %d)".formatted(ABOVE, kind.name().length() + 2)

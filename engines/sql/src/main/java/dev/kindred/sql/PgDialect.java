@@ -7,6 +7,7 @@ import dev.kindred.engine.Values;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.List;
+import java.util.StringJoiner;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -163,6 +164,20 @@ final class PgDialect implements Dialect {
         return values.stream().map(value -> element(path, value)).toArray(size -> newArray(path.type(), size));
     }
 
+    @Override
+    public String tuples(List<FieldPath> paths, List<List<Object>> rows, List<@Nullable Object> parameters) {
+        StringJoiner arrays = new StringJoiner(", ");
+        StringJoiner columns = new StringJoiner(", ");
+        for (int i = 0; i < paths.size(); i++) {
+            int column = i;
+            arrays.add("(SELECT " + marker(paths.get(i)) + "[])");
+            columns.add("_t" + i);
+            parameters.add(operands(
+                    paths.get(i), rows.stream().map(row -> row.get(column)).toList()));
+        }
+        return "SELECT DISTINCT * FROM unnest(" + arrays + ") u(" + columns + ')';
+    }
+
     /** The subqueries hide the arrays' length from the planner, so that one cached plan serves every length. */
     @Override
     public String keys() {
@@ -177,7 +192,7 @@ final class PgDialect implements Dialect {
     }
 
     /**
-     * LIMIT 1 forces one index lookup for each key. Without it, a plan cached while the table was small would keep its
+     * OFFSET 0 forces one index lookup for each key. Without it, a plan cached while the table was small would keep its
      * hash join.
      *
      * <p>A local index also starts with the group, so the planner may choose it and scan a large group for each key. A
@@ -189,7 +204,7 @@ final class PgDialect implements Dialect {
         String rows = " LEFT JOIN LATERAL (SELECT ctid AS _place, * FROM " + table.name() + " t WHERE ";
         return table.hasLocalIndex()
                 ? rows + "(_group, _path) >= (k._group, k._path) ORDER BY _group, _path LIMIT 1) t ON " + isKey
-                : rows + isKey + " LIMIT 1) t ON true";
+                : rows + isKey + " OFFSET 0) t ON true";
     }
 
     @Override

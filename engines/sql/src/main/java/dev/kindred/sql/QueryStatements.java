@@ -16,7 +16,6 @@ import dev.kindred.engine.SortableKey;
 import dev.kindred.engine.ValueType;
 import java.sql.SQLException;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.StringJoiner;
@@ -78,7 +77,7 @@ final class QueryStatements {
         Cursor after = select.after();
         String condition = new WhereClause(dialect, table, select.index(), null, parameters)
                 .of(after == null ? Filter.ALL : new Filter.Or(after.seeks(select.order())), select.filter());
-        RangeScan scan = new RangeScan(condition + " AND " + within, order(select, Filter.ALL), true);
+        RangeScan scan = new RangeScan("", condition + " AND " + within, order(select, Filter.ALL), true);
         StatementSpec spec =
                 new StatementSpec(table, select.index(), List.of(scan), null, select.limit(), false, true, false);
         return from(spec, scan) + (select.limit() == Select.NO_LIMIT ? "" : orderBy(spec, scan)) + " LIMIT "
@@ -95,9 +94,9 @@ final class QueryStatements {
                 && (select.after() != null || !literal);
         List<RangeScan> scans = new ArrayList<>();
         for (Filter seek : seeks(select)) {
-            String condition =
-                    new WhereClause(dialect, table, select.index(), scope, parameters).of(seek, select.filter());
-            scans.add(new RangeScan(condition, order(select, seek), true));
+            TupleJoin join = TupleJoin.of(select, table, dialect, parameters);
+            String condition = new WhereClause(dialect, table, select.index(), scope, parameters).of(seek, join.rest());
+            scans.add(new RangeScan(join.from(), condition.concat(join.condition()), order(select, seek), true));
             if (!literal) {
                 parameters.add((long) select.limit());
             }
@@ -128,7 +127,7 @@ final class QueryStatements {
         StatementSpec spec = new StatementSpec(
                 table,
                 select.index(),
-                List.of(new RangeScan(condition, List.of(), filtersBeyondIndex(select))),
+                List.of(new RangeScan("", condition, List.of(), filtersBeyondIndex(select))),
                 Set.of(),
                 0,
                 false,
@@ -191,13 +190,12 @@ final class QueryStatements {
             return false;
         }
 
-        Set<FieldPath> named = new HashSet<>();
-        for (Filter condition : Filter.conjuncts(select.filter())) {
-            if (condition instanceof Filter.Equal equal && equal.value() != null) {
-                named.add(equal.path());
+        for (Order step : index.order()) {
+            if (!WhereClause.givesValue(Filter.conjuncts(select.filter()), step.path())) {
+                return false;
             }
         }
-        return named.containsAll(index.paths());
+        return true;
     }
 
     private static boolean filtersBeyondIndex(Select select) {
@@ -221,7 +219,8 @@ final class QueryStatements {
         String limit = spec.limit() == 0 ? BOUND_LIMIT : String.valueOf(spec.limit());
         String inner = " LIMIT " + (spec.limitHidden() ? "(SELECT " + limit + ')' : limit);
         List<String> ranges = spec.scans().stream()
-                .map(scan -> "SELECT " + selectList + " FROM " + from(spec, scan) + orderBy(spec, scan) + inner)
+                .map(scan -> "SELECT " + selectList + " FROM " + from(spec, scan) + orderBy(spec, scan)
+                        + (scan.order().isEmpty() && spec.limit() == Select.NO_LIMIT ? "" : inner))
                 .toList();
         // Both databases run the branches of a UNION ALL in turn, and stop at the limit.
         return (ranges.size() == 1 && !spec.limitHidden())
@@ -242,7 +241,8 @@ final class QueryStatements {
     }
 
     private String from(StatementSpec spec, RangeScan scan) {
-        String rows = spec.table().through(spec.index(), scan.withFields()) + " WHERE " + scan.condition();
+        String rows =
+                scan.joined() + spec.table().through(spec.index(), scan.withFields()) + " WHERE " + scan.condition();
         // To save a sort, a planner might scan a whole global index for one group's rows. The subquery prevents that.
         boolean mayScanGlobalIndex = spec.withinGroup()
                 && spec.index() == null
@@ -287,7 +287,7 @@ final class QueryStatements {
         while (rows.next()) {
             String group = rows.requiredText();
             if (root == null || !group.equals(lastGroup)) {
-                root = SortableKey.decode(group);
+                root = SortableKey.decode(null, group, 0, projection.kind());
                 lastGroup = group;
             }
             String path = rows.requiredText();
@@ -318,9 +318,10 @@ final class QueryStatements {
     /**
      * One range of rows. A count's has no order.
      *
+     * @param joined what stands before the table, as a {@link TupleJoin} has it
      * @param withFields whether it needs more than its index holds
      */
-    private record RangeScan(String condition, List<Order> order, boolean withFields) {}
+    private record RangeScan(String joined, String condition, List<Order> order, boolean withFields) {}
 
     private record StatementText(String sql, SelectedColumns projection) {}
 }

@@ -10,6 +10,8 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -161,21 +163,41 @@ final class SqliteDialect implements Dialect {
 
     @Override
     public String in(String expression, FieldPath path, boolean hashed) {
-        String element = "value";
-        if (path.type() == ValueType.BYTES && !path.isNested()) {
-            element = "unhex(value)";
-        } else if (path.type() == ValueType.DOUBLE) {
-            element = "CASE value WHEN 'Infinity' THEN 9e999 WHEN '-Infinity' THEN -9e999 ELSE value END";
-        }
-        return expression + " IN (SELECT " + element + " FROM json_each(?))";
+        return expression + " IN (SELECT " + fromJson("value", path) + " FROM json_each(?))";
     }
 
     @Override
     public Object operands(FieldPath path, List<Object> values) {
-        return NestedJson.write(values.stream()
-                .map(value -> operand(path, value))
-                .map(operand -> operand instanceof byte[] bytes ? HexFormat.of().formatHex(bytes) : operand)
-                .toList());
+        return NestedJson.write(
+                values.stream().map(value -> inJson(path, value)).toList());
+    }
+
+    @Override
+    public String tuples(List<FieldPath> paths, List<List<Object>> rows, List<@Nullable Object> parameters) {
+        parameters.add(NestedJson.write(rows.stream()
+                .map(row -> IntStream.range(0, paths.size())
+                        .mapToObj(i -> inJson(paths.get(i), row.get(i)))
+                        .toList())
+                .toList()));
+        return IntStream.range(0, paths.size())
+                .mapToObj(i -> fromJson("value ->> " + i, paths.get(i)) + " AS _t" + i)
+                .collect(Collectors.joining(", ", "SELECT DISTINCT ", " FROM json_each(?)"));
+    }
+
+    /** An {@link #operand} in a form that JSON can carry. */
+    private Object inJson(FieldPath path, Object value) {
+        Object operand = operand(path, value);
+        return operand instanceof byte[] bytes ? HexFormat.of().formatHex(bytes) : operand;
+    }
+
+    /** The operand again, from an expression for what {@link #inJson} gave. */
+    private static String fromJson(String element, FieldPath path) {
+        if (path.type() == ValueType.BYTES && !path.isNested()) {
+            return "unhex(" + element + ')';
+        }
+        return path.type() == ValueType.DOUBLE
+                ? "CASE %s WHEN 'Infinity' THEN 9e999 WHEN '-Infinity' THEN -9e999 ELSE %1$s END".formatted(element)
+                : element;
     }
 
     @Override

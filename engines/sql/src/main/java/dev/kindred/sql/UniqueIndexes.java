@@ -60,9 +60,10 @@ final class UniqueIndexes {
     /** A condition that holds if the query finds a row. */
     static String exists(Select select, Table table, Dialect dialect, List<@Nullable Object> parameters) {
         RowKey scope = select.ancestor() == null ? null : RowKey.of(select.ancestor());
-        return "EXISTS (SELECT 1 FROM " + table.through(select.index(), false) + " WHERE "
-                + new WhereClause(dialect, table, select.index(), scope, parameters).of(Filter.ALL, select.filter())
-                + ')';
+        TupleJoin join = TupleJoin.of(select, table, dialect, parameters);
+        return "EXISTS (SELECT 1 FROM " + join.from() + table.through(select.index(), false) + " WHERE "
+                + new WhereClause(dialect, table, select.index(), scope, parameters).of(Filter.ALL, join.rest())
+                + join.condition() + ')';
     }
 
     static Outcome taken() {

@@ -4,6 +4,7 @@ import dev.kindred.Key;
 import dev.kindred.engine.FieldPath;
 import dev.kindred.engine.Filter;
 import dev.kindred.engine.IndexSchema;
+import dev.kindred.engine.Order;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -46,7 +47,11 @@ final class WhereClause {
         List<Filter> parts = new ArrayList<>(Filter.conjuncts(seek));
         parts.addAll(Filter.conjuncts(filter));
         if (index != null && index.sparse()) {
-            index.order().forEach(step -> parts.add(isNotNull(step.path())));
+            for (Order step : index.order()) {
+                if (!givesValue(parts, step.path())) {
+                    parts.add(isNotNull(step.path()));
+                }
+            }
         }
         for (Filter part : Filter.conjuncts(seek)) {
             // SQLite takes IS NOT NULL for a bound too, and prefers it.
@@ -63,6 +68,19 @@ final class WhereClause {
             }
         }
         return sql.toString();
+    }
+
+    /** Whether one of these conditions says which value a path has, and that is not null. */
+    static boolean givesValue(List<Filter> conditions, FieldPath path) {
+        for (Filter condition : conditions) {
+            if (condition instanceof Filter.Equal equal
+                    && equal.value() != null
+                    && StoredText.isWhole(equal.value())
+                    && equal.path().equals(path)) {
+                return true;
+            }
+        }
+        return false;
     }
 
     private static Filter isNotNull(FieldPath path) {

@@ -17,6 +17,7 @@ import dev.kindred.engine.Read;
 import dev.kindred.engine.SchemaMode;
 import dev.kindred.engine.Select;
 import dev.kindred.engine.ValueType;
+import dev.kindred.internal.query.UniqueValue;
 import java.math.BigDecimal;
 import java.sql.SQLException;
 import java.util.List;
@@ -58,10 +59,15 @@ abstract class ReadCostTest {
             index(CITY, false, true),
             index(FieldPath.of(NAME).folded(), false, false),
             index(FieldPath.of(NAME), true, false));
+    private static final List<IndexSchema> UNIQUES = List.of(
+            IndexSchema.uniqueOn(List.of(FieldPath.of(NAME), FieldPath.of(PRICE)), false),
+            IndexSchema.uniqueOn(List.of(FieldPath.of(NAME).folded(), FieldPath.of(SCORE)), false),
+            IndexSchema.uniqueOn(List.of(CITY, FieldPath.of(SCORE)), true));
     private static final KindSchema KIND = new KindSchema(
             "Player",
             List.of(NAME, SCORE, TIED, PRICE, ADDRESS, TAGS),
-            Stream.concat(INDEXES.stream(), Stream.of(BY_TAG)).toList());
+            Stream.concat(INDEXES.stream(), Stream.of(BY_TAG)).toList(),
+            UNIQUES);
 
     private final List<Document> documents = IntStream.range(0, ROWS)
             .mapToObj(i ->
@@ -180,6 +186,22 @@ abstract class ReadCostTest {
         assertEveryPageIsCheap(null, BY_TIED, new Filter.Equal(FieldPath.of(TIED), 2L), List.of(Order.BY_KEY));
         scrollingAnIndexStaysFlatThroughTiesAndNulls();
         scrollingTheEntitiesOfOneTagStaysFlat();
+        theHoldersOfManyTuplesAreEachSoughtInTheUniqueIndex();
+    }
+
+    @Test
+    void theHoldersOfManyTuplesAreEachSoughtInTheUniqueIndex() throws SQLException {
+        List<Document> holders =
+                IntStream.range(0, 30).mapToObj(i -> documents.get(601 * i)).toList();
+        for (IndexSchema unique : UNIQUES) {
+            List<Select> selects = UniqueValue.selects(
+                    holders.stream().map(row -> UniqueValue.of(unique, row)).toList());
+
+            assertThat(selects).hasSize(1);
+            assertThat(engine().query(selects.get(0), Read.STRONG).value())
+                    .containsExactlyInAnyOrderElementsOf(holders);
+            assertCheap(selects.get(0));
+        }
     }
 
     @Test

@@ -14,6 +14,7 @@ import dev.kindred.Key;
 import dev.kindred.Kind;
 import dev.kindred.Retired;
 import dev.kindred.Unique;
+import dev.kindred.engine.Capabilities.Feature;
 import dev.kindred.query.Criteria;
 import dev.kindred.query.Query;
 import dev.kindred.template.KindredTemplate;
@@ -128,6 +129,37 @@ abstract class ConstraintContract extends Bank {
     }
 
     @Test
+    void aBatchAsksOnceForEachConstraintHoweverItsTuplesDiffer() {
+        requires(Feature.UNIQUE_INDEXES);
+        CountingEngine counting = new CountingEngine(engine);
+        KindredTemplate counted = closedAfterTest(builder(counting).build());
+        counted.mapper(Booking.class);
+        String shop = fresh();
+        List<Booking> stored = IntStream.range(0, 6)
+                .mapToObj(i -> new Booking("a", open(0), shop + i, "É" + i, i, i % 2))
+                .toList();
+
+        assertThat(counting.during(() -> counted.saveAll(stored)))
+                .filteredOn("query"::equals)
+                .hasSize(2);
+
+        // Each of these has parts of two stored tuples, and is free.
+        List<Booking> mixed = IntStream.range(0, 6)
+                .mapToObj(i -> new Booking("b", stored.get(i).account(), shop + i, "É" + (i + 1), i + 1, (i + 1) % 2))
+                .toList();
+        Booking holder = stored.get(3);
+        for (Booking taker : List.of(
+                new Booking("taker", open(0), holder.shop(), "é3", null, 0),
+                new Booking("taker", holder.account(), null, null, holder.row(), holder.seat()))) {
+            assertThatThrownBy(() -> counted.saveAll(
+                            Stream.concat(mixed.stream(), Stream.of(taker)).toList()))
+                    .isInstanceOf(DuplicateKeyException.class)
+                    .hasMessageContaining(template.keyOf(holder) + " holds");
+        }
+        assertThat(counted.saveAll(mixed)).isEqualTo(mixed);
+    }
+
+    @Test
     void twoEntitiesSwapTheirValuesInAnyKindOfTransaction() {
         Login a = template.save(new Login(fresh(), fresh(), fresh()));
         Login b = template.save(new Login(fresh(), fresh(), fresh()));
@@ -180,6 +212,29 @@ abstract class ConstraintContract extends Bank {
             seen.add(byPhone(phone).size());
             if (seen.size() == 1) {
                 elsewhere(() -> other.save(new Login(fresh(), null, phone)));
+            }
+            template.save(new Booking("b", account, null, null, null, seen.get(seen.size() - 1)));
+        });
+        assertThat(seen).containsExactly(0, 1);
+    }
+
+    @Test
+    void tuplesThatWereFoundFreeMustStillBeFreeAtTheCommit() {
+        KindredTemplate other = otherInstance();
+        other.mapper(Booking.class);
+        List<String> shops = List.of(fresh(), fresh());
+        Key<Account> account = open(0);
+        Key<Account> others = open(0);
+        List<Integer> seen = new ArrayList<>();
+        template.transact(() -> {
+            seen.add(template.find(
+                            Query.of(where("shop")
+                                    .in(shops)
+                                    .and(where("code").ignoringCase().is("é"))),
+                            Booking.class)
+                    .size());
+            if (seen.size() == 1) {
+                elsewhere(() -> other.save(new Booking("a", others, shops.get(1), "É", null, 0)));
             }
             template.save(new Booking("b", account, null, null, null, seen.get(seen.size() - 1)));
         });
