@@ -6,9 +6,12 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
@@ -31,20 +34,27 @@ final class Deliveries {
 
     private static final Log LOG = LogFactory.getLog(Deliveries.class);
     private static final long GATHER_MILLIS = 10;
+
+    /** How long a finished publication waits for the others in its row, so that the row can go whole. */
+    private static final long ROW_WAIT_NANOS = TimeUnit.MILLISECONDS.toNanos(200);
+
     private static final long RETRY_MILLIS = 1000;
     private static final int MAX_WRITERS = 64;
 
     /** No further attempt is claimed while this many are under way, so that a backlog stays in the store and not in memory. */
     private static final int MAX_REDELIVERIES = 1000;
 
-    /** @param failed the publication as it is to be stored, or null if the listener has succeeded */
-    private record Ending(Delivery delivery, @Nullable Publication failed) {}
+    /**
+     * @param failed the publication as it is to be stored, or null if the listener has succeeded
+     * @param at a reading of {@link System#nanoTime}
+     */
+    private record Ending(Delivery delivery, @Nullable Publication failed, long at) {}
 
     private record Group(String tenant, Key<?> root) {}
 
     private final PublicationStore store;
     private final Supplier<Instant> now;
-    private final Map<Object, Delivery> open = new ConcurrentHashMap<>();
+    private final Map<Long, Delivery> open = new ConcurrentHashMap<>();
     private final Map<Group, List<Ending>> unstored = new ConcurrentHashMap<>();
     private final Semaphore redeliveries = new Semaphore(MAX_REDELIVERIES);
     private final ScheduledThreadPoolExecutor writers;
@@ -62,7 +72,7 @@ final class Deliveries {
     /** Starts the first attempt at a publication that has just been committed, once Spring has ended the transaction. */
     void start(Publication publication, Object event, Listener listener) {
         Delivery delivery = new Delivery(publication, event, listener, this);
-        if (open.putIfAbsent(publication.key().id(), delivery) != null) {
+        if (open.putIfAbsent(publication.id(), delivery) != null) {
             return;
         }
         if (TransactionSynchronizationManager.isSynchronizationActive()) {
@@ -85,7 +95,7 @@ final class Deliveries {
         Delivery delivery = new Delivery(seen.claimedBy(self, now.get()), event, listener, this);
         boolean claimed = false;
         try {
-            claimed = open.putIfAbsent(seen.key().id(), delivery) == null && store.replace(seen, delivery.publication);
+            claimed = open.putIfAbsent(seen.id(), delivery) == null && store.replace(seen, delivery.publication);
         } finally {
             if (!claimed) {
                 forget(delivery);
@@ -98,7 +108,7 @@ final class Deliveries {
     }
 
     boolean has(Publication publication) {
-        return open.containsKey(publication.key().id());
+        return open.containsKey(publication.id());
     }
 
     Collection<Delivery> all() {
@@ -119,7 +129,9 @@ final class Deliveries {
         }
         storeLater(
                 List.of(new Ending(
-                        delivery, failure == null ? null : publication.failedWith(failure.toString(), now.get()))),
+                        delivery,
+                        failure == null ? null : publication.failedWith(failure.toString(), now.get()),
+                        System.nanoTime())),
                 GATHER_MILLIS);
     }
 
@@ -142,7 +154,7 @@ final class Deliveries {
 
     private void storeLater(List<Ending> endings, long millis) {
         Publication first = endings.get(0).delivery().publication;
-        unstored.compute(new Group(first.tenant(), first.key().root()), (group, earlier) -> {
+        unstored.compute(new Group(first.tenant(), first.row().key().root()), (group, earlier) -> {
             if (earlier == null) {
                 Future<?> unused = writers.schedule(() -> store(group), millis, TimeUnit.MILLISECONDS);
             }
@@ -153,36 +165,54 @@ final class Deliveries {
     }
 
     private void store(Group group) {
-        List<Ending> endings = Objects.requireNonNull(unstored.remove(group));
-        for (int from = 0; from < endings.size(); from += store.deleteLimit()) {
-            List<Ending> some = endings.subList(from, Math.min(endings.size(), from + store.deleteLimit()));
-            try {
-                store(some);
-            } catch (RuntimeException e) {
-                LOG.debug("Cannot store the outcomes of deliveries yet.", e);
-                storeLater(endings.subList(from, endings.size()), RETRY_MILLIS);
-                return;
+        Set<Ending> left = new LinkedHashSet<>(Objects.requireNonNull(unstored.remove(group)));
+        long delay = GATHER_MILLIS;
+        try {
+            for (Ending ending : List.copyOf(left)) {
+                if (ending.failed() != null) {
+                    store.replace(ending.delivery().publication, ending.failed());
+                    stored(ending, left);
+                }
             }
-            some.forEach(ending -> forget(ending.delivery()));
+            List<List<Ending>> due = dueByRow(left);
+            for (int from = 0; from < due.size(); from += store.deleteLimit()) {
+                List<List<Ending>> some = due.subList(from, Math.min(due.size(), from + store.deleteLimit()));
+                store.delete(some.stream().map(Deliveries::publications).toList());
+                some.forEach(ofRow -> ofRow.forEach(ending -> stored(ending, left)));
+            }
+        } catch (RuntimeException e) {
+            LOG.debug("Cannot store the outcomes of deliveries yet.", e);
+            delay = RETRY_MILLIS;
+        }
+        if (!left.isEmpty()) {
+            storeLater(List.copyOf(left), delay);
         }
     }
 
-    private void store(List<Ending> endings) {
-        List<Publication> finished = new ArrayList<>();
-        for (Ending ending : endings) {
-            if (ending.failed() == null) {
-                finished.add(ending.delivery().publication);
-            } else {
-                store.replace(ending.delivery().publication, ending.failed());
-            }
+    private static List<List<Ending>> dueByRow(Collection<Ending> finished) {
+        Map<Key<?>, List<Ending>> byRow = new LinkedHashMap<>();
+        for (Ending ending : finished) {
+            byRow.computeIfAbsent(ending.delivery().publication.row().key(), unused -> new ArrayList<>())
+                    .add(ending);
         }
-        if (!finished.isEmpty()) {
-            store.delete(finished);
-        }
+        long latest = System.nanoTime() - ROW_WAIT_NANOS;
+        return byRow.values().stream()
+                .filter(ofRow -> PublicationStore.isWholeRow(publications(ofRow))
+                        || ofRow.stream().anyMatch(ending -> ending.at() - latest < 0))
+                .toList();
+    }
+
+    private static List<Publication> publications(List<Ending> endings) {
+        return endings.stream().map(ending -> ending.delivery().publication).toList();
+    }
+
+    private void stored(Ending ending, Set<Ending> left) {
+        left.remove(ending);
+        forget(ending.delivery());
     }
 
     private void forget(Delivery delivery) {
-        open.remove(delivery.publication.key().id(), delivery);
+        open.remove(delivery.publication.id(), delivery);
         if (delivery.publication.attempts() > 1) {
             redeliveries.release();
         }

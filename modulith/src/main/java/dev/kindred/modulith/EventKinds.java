@@ -8,6 +8,6 @@ import java.util.List;
 final class EventKinds implements ModuleKinds {
     @Override
     public List<KindSchema> kinds() {
-        return List.of(Publication.KIND, Instances.KIND);
+        return List.of(PublicationRows.KIND, Instances.KIND);
     }
 }

@@ -1,6 +1,5 @@
 package dev.kindred.modulith;
 
-import dev.kindred.Key;
 import dev.kindred.engine.SchemaMode;
 import dev.kindred.engine.Threads;
 import dev.kindred.template.KindredTemplate;
@@ -89,9 +88,11 @@ final class KindredEventRegistry implements EventPublicationRegistry, SmartLifec
         return targets.<TargetEventPublication>map(target -> {
                     Listener listener = listeners.listener(target.getValue());
                     Assert.notNull(listener, () -> "No listener has the id " + target.getValue() + ".");
+                    long id = ids.incrementAndGet();
                     Publication publication = new Publication(
                             tenant,
-                            Key.of(null, Publication.KIND.name(), ids.incrementAndGet()),
+                            id,
+                            Publication.Row.of(null, id, 1),
                             target.getValue(),
                             event.getClass().getName(),
                             text,

@@ -2,13 +2,7 @@ package dev.kindred.modulith;
 
 import dev.kindred.Key;
 import dev.kindred.engine.Address;
-import dev.kindred.engine.Document;
-import dev.kindred.engine.Field;
-import dev.kindred.engine.KindSchema;
-import dev.kindred.engine.ValueType;
 import java.time.Instant;
-import java.util.List;
-import java.util.Objects;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 import org.springframework.modulith.events.EventPublication;
@@ -23,7 +17,8 @@ import org.springframework.modulith.events.EventPublication;
  */
 record Publication(
         String tenant,
-        Key<?> key,
+        long id,
+        Row row,
         String listener,
         String eventType,
         String event,
@@ -33,49 +28,24 @@ record Publication(
         Instant attempted,
         @Nullable String failure) {
 
-    static final long NOBODY = 0;
+    /** @param size how many publications it held when it was last seen; see {@link SharedRows} */
+    record Row(Key<?> key, int size) {
 
-    static final KindSchema KIND = new KindSchema(
-            "_Publication",
-            List.of(
-                    new Field("listener", ValueType.STRING),
-                    new Field("event_type", ValueType.STRING),
-                    new Field("event", ValueType.STRING),
-                    new Field("published", ValueType.TIMESTAMP),
-                    new Field("owner", ValueType.LONG, true),
-                    new Field("attempts", ValueType.LONG, true),
-                    new Field("attempted", ValueType.TIMESTAMP),
-                    new Field("failure", ValueType.STRING)),
-            List.of());
+        static Row of(@Nullable Key<?> group, long id, int size) {
+            return new Row(Key.of(group, PublicationRows.KIND.name(), id), size);
+        }
+
+        Address address() {
+            return new Address(PublicationRows.KIND, key);
+        }
+    }
+
+    static final long NOBODY = 0;
 
     private static final int MAX_FAILURE_LENGTH = 500;
 
-    static Publication of(String tenant, Document row) {
-        return new Publication(
-                tenant,
-                row.key(),
-                (String) required(row, 0),
-                (String) required(row, 1),
-                (String) required(row, 2),
-                (Instant) required(row, 3),
-                (Long) required(row, 4),
-                (Long) required(row, 5),
-                (Instant) required(row, 6),
-                (String) row.get(7));
-    }
-
-    Document toDocument() {
-        return new Document(KIND, key, new @Nullable Object[] {
-            listener, eventType, event, published, owner, attempts, attempted, failure
-        });
-    }
-
-    Address address() {
-        return new Address(KIND, key);
-    }
-
     UUID identifier() {
-        return new UUID(published.toEpochMilli(), key.id(Long.class));
+        return new UUID(published.toEpochMilli(), id);
     }
 
     boolean hasFailed() {
@@ -89,39 +59,37 @@ record Publication(
         return attempts > 1 ? EventPublication.Status.RESUBMITTED : EventPublication.Status.PUBLISHED;
     }
 
-    /** Whether nobody has claimed it or reported on it between the two readings. */
+    /** Whether both are readings of one publication, which nobody has claimed or reported on between them. */
     boolean isSameAttempt(Publication other) {
-        return owner == other.owner && attempts == other.attempts;
+        return id == other.id && owner == other.owner && attempts == other.attempts;
     }
 
     /** As it is committed. The first attempt counts from then, however long the transaction took, or a sweep would take it for forgotten. */
     Publication in(Key<?> group, Instant now) {
-        return new Publication(
-                tenant,
-                Key.of(group, KIND.name(), key.id()),
-                listener,
-                eventType,
-                event,
-                published,
-                owner,
-                attempts,
-                now,
-                failure);
+        return with(Row.of(group, id, 1), owner, attempts, now, failure);
+    }
+
+    Publication in(Row shared) {
+        return with(shared, owner, attempts, attempted, failure);
     }
 
     Publication claimedBy(long instance, Instant now) {
-        return new Publication(
-                tenant, key, listener, eventType, event, published, instance, attempts + 1, now, failure);
+        return with(ownRow(), instance, attempts + 1, now, failure);
     }
 
     Publication failedWith(String cause, Instant now) {
         // Not every store takes control characters, or half of a surrogate pair.
         String text =
                 cause.substring(0, Math.min(cause.length(), MAX_FAILURE_LENGTH)).replaceAll("\\p{C}", " ");
-        return new Publication(tenant, key, listener, eventType, event, published, NOBODY, attempts, now, text);
+        return with(ownRow(), NOBODY, attempts, now, text);
     }
 
-    private static Object required(Document row, int position) {
-        return Objects.requireNonNull(row.get(position), () -> row.key() + " lacks a value.");
+    private Row ownRow() {
+        return Row.of(row.key().root(), id, 1);
+    }
+
+    private Publication with(Row row, long owner, long attempts, Instant attempted, @Nullable String failure) {
+        return new Publication(
+                tenant, id, row, listener, eventType, event, published, owner, attempts, attempted, failure);
     }
 }

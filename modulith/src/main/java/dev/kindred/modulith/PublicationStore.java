@@ -1,6 +1,7 @@
 package dev.kindred.modulith;
 
 import dev.kindred.Key;
+import dev.kindred.engine.Address;
 import dev.kindred.engine.Engine;
 import dev.kindred.engine.PagedScan;
 import dev.kindred.engine.Read;
@@ -14,11 +15,14 @@ import dev.kindred.internal.transaction.Transactions;
 import dev.kindred.template.KindredTemplate;
 import dev.kindred.tenant.Tenants;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Reads and writes publications. Each write is a transaction, which waits in its group's queue like any other. */
@@ -34,24 +38,26 @@ final class PublicationStore {
 
     private final Engine engine;
     private final Transactions transactions;
+    private final SharedRows sharedRows = new SharedRows();
 
     PublicationStore(KindredTemplate template) {
         this.engine = template.engine();
         this.transactions = template.unwrap(Transactions.class);
-        template.unwrap(Catalog.class).adopt(StoredKind.attachedToAnyGroup(Publication.KIND));
+        template.unwrap(Catalog.class).adopt(StoredKind.attachedToAnyGroup(PublicationRows.KIND));
+        transactions.setCommitInterceptor(sharedRows);
     }
 
     /**
      * Adds a publication to the thread's transaction or, outside one, commits it at once.
      *
-     * @param durable hears of it, under its final key, if and when it is committed
+     * @param durable hears of it, in its final row, if and when it is committed
      */
     void add(Publication publication, Supplier<Instant> now, Consumer<Publication> durable) {
         transactions.write(transaction -> {
             transaction.writeLast((last, group) -> {
                 Publication placed = publication.in(group != null ? group : spareGroup(), now.get());
-                last.write(new Write.Insert(placed.toDocument()));
-                last.afterCommit(() -> durable.accept(placed));
+                last.write(new Write.Insert(PublicationRows.write(List.of(placed))));
+                last.afterCommit(() -> durable.accept(sharedRows.locate(placed)));
             });
             return publication;
         });
@@ -75,43 +81,71 @@ final class PublicationStore {
      */
     void forEach(@Nullable String only, Consumer<Publication> visitor) {
         Tenancy tenancy = transactions.tenancy();
-        for (String tenant : only != null ? Set.of(only) : tenancy.tenantsWith(Publication.KIND)) {
+        for (String tenant : only != null ? Set.of(only) : tenancy.tenantsWith(PublicationRows.KIND)) {
             Engine own = tenancy.engine(tenancy.of(tenant));
             Read freshest = Read.strongest(engine.capabilities());
             new PagedScan(
-                            Select.all(Publication.KIND, null).page(null, FIRST_PAGE),
+                            Select.all(PublicationRows.KIND, null).page(null, FIRST_PAGE),
                             page -> own.query(page, freshest).value())
-                    .forEachRemaining(row -> visitor.accept(Publication.of(tenant, row)));
+                    .forEachRemaining(row -> PublicationRows.read(tenant, row).forEach(visitor));
         }
     }
 
     /** Replaces a publication or, given null, deletes it. Gives false if another attempt has overtaken {@code seen}. */
     boolean replace(Publication seen, @Nullable Publication next) {
         return transactAs(seen.tenant(), transaction -> {
-            transaction.enter(List.of(seen.key()));
-            boolean stands = transaction
-                    .lookup(seen.address())
-                    .map(row -> Publication.of(seen.tenant(), row))
-                    .filter(seen::isSameAttempt)
-                    .isPresent();
-            if (stands) {
-                transaction.write(next == null ? new Write.Delete(seen.address()) : new Write.Put(next.toDocument()));
+            boolean stands = remove(transaction, seen, seen::isSameAttempt);
+            if (stands && next != null) {
+                transaction.write(new Write.Put(PublicationRows.write(List.of(next))));
             }
             return stands;
         });
     }
 
-    /** How many publications {@link #delete} takes. */
+    /** How many rows {@link #delete} takes. */
     int deleteLimit() {
         return Math.min(MAX_WRITES, engine.capabilities().maxItems() - 1);
     }
 
-    /** Deletes publications of one group, whoever owns them by now. */
-    void delete(List<Publication> publications) {
-        transactAs(publications.get(0).tenant(), transaction -> {
-            publications.forEach(publication -> transaction.write(new Write.Delete(publication.address())));
-            return publications;
+    /**
+     * Deletes publications of one group, whoever owns them by now.
+     *
+     * @param byRow a list for each row. Only a row that has further publications is read
+     */
+    void delete(List<List<Publication>> byRow) {
+        transactAs(byRow.get(0).get(0).tenant(), transaction -> {
+            transaction.enter(List.of(byRow.get(0).get(0).row().key()));
+            transaction.lookup(byRow.stream()
+                    .filter(ofRow -> !isWholeRow(ofRow))
+                    .map(ofRow -> ofRow.get(0).row().address())
+                    .toList());
+            for (List<Publication> ofRow : byRow) {
+                if (isWholeRow(ofRow)) {
+                    transaction.write(new Write.Delete(ofRow.get(0).row().address()));
+                } else {
+                    Set<Long> ids = ofRow.stream().map(Publication::id).collect(Collectors.toSet());
+                    remove(transaction, ofRow.get(0), stored -> ids.contains(stored.id()));
+                }
+            }
+            return byRow;
         });
+    }
+
+    static boolean isWholeRow(List<Publication> ofRow) {
+        return ofRow.size() == ofRow.get(0).row().size();
+    }
+
+    /** Takes publications out of the row that one was seen in, and says whether there were any. */
+    private static boolean remove(Transaction transaction, Publication seen, Predicate<Publication> unwanted) {
+        Address row = seen.row().address();
+        transaction.enter(List.of(row.key()));
+        List<Publication> rest = new ArrayList<>();
+        transaction.lookup(row).ifPresent(stored -> rest.addAll(PublicationRows.read(seen.tenant(), stored)));
+        boolean found = rest.removeIf(unwanted);
+        if (found) {
+            transaction.write(rest.isEmpty() ? new Write.Delete(row) : new Write.Put(PublicationRows.write(rest)));
+        }
+        return found;
     }
 
     private <T> T transactAs(String tenant, Function<Transaction, T> work) {

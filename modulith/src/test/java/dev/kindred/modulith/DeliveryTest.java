@@ -4,6 +4,7 @@ import static dev.kindred.modulith.Instance.eventually;
 import static dev.kindred.modulith.Shops.order;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.tuple;
 
 import dev.kindred.Key;
 import dev.kindred.engine.Answer;
@@ -40,6 +41,7 @@ import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -235,6 +237,58 @@ class DeliveryTest {
     }
 
     @Test
+    void publicationsThatShareARowEachEndByThemselves() {
+        Instance app = resources.start(application().sources(Porter.class));
+        List<CompletableFuture<Void>> answers =
+                app.context.getBean(Porter.class).answers();
+        app.template.transact(() -> IntStream.range(0, 4).forEach(i -> app.publish(Bell.RUNG)));
+        List<Publication> published = app.stored();
+        assertThat(published)
+                .extracting(Publication::row)
+                .hasSize(4)
+                .containsOnly(published.get(0).row());
+
+        answers.get(0).completeExceptionally(new IllegalStateException("asleep"));
+        answers.get(1).complete(null);
+        eventually(() -> assertThat(app.stored())
+                .extracting(Publication::identifier, Publication::hasFailed)
+                .containsExactlyInAnyOrder(
+                        tuple(published.get(0).identifier(), true),
+                        tuple(published.get(2).identifier(), false),
+                        tuple(published.get(3).identifier(), false)));
+
+        answers.get(2).complete(null);
+        answers.get(3).complete(null);
+        eventually(() -> assertThat(app.stored()).singleElement().matches(Publication::hasFailed));
+        assertThat(app.registry.backlog.resubmit(any -> true)).isOne();
+        answers.get(4).complete(null);
+        app.awaitEmptyBacklog();
+        assertThat(answers).hasSize(5);
+    }
+
+    @Test
+    void aSharedRowIsOfOneListenerAndStaysSmall() {
+        Instance app = resources.start(
+                Instance.with(application().sources(Porter.class), "taskExecutor", (Executor) task -> {}));
+        List<String> orders = IntStream.range(0, 60)
+                .mapToObj(i -> i + "x".repeat(i == 30 ? 900_000 : 5000))
+                .toList();
+        app.template.transact(() -> {
+            orders.forEach(order -> app.publish(new OrderPlaced(order)));
+            app.publish(Bell.RUNG);
+        });
+
+        List<Object> events = new ArrayList<>();
+        app.registry.backlog.forEach(view -> events.add(view.getEvent()));
+        assertThat(events)
+                .hasSize(61)
+                .contains(Bell.RUNG)
+                .containsAll(orders.stream().map(OrderPlaced::new).toList());
+        assertThat(app.stored()).extracting(stored -> stored.row().size()).containsOnly(1, 3, 4);
+        app.context.getBean(Porter.class).answers().get(0).complete(null);
+    }
+
+    @Test
     void aDeliveryThatModulithFindsStaleFails() {
         Instance app = resources.start(application().sources(Porter.class));
         app.publish(Bell.RUNG);
@@ -268,13 +322,17 @@ class DeliveryTest {
         app.shops.place(order("s", "first"));
         app.awaitEmptyBacklog();
         engine.losesReply = true;
-        assertThatThrownBy(() -> app.shops.place(order("s", "unknown"))).isInstanceOf(UnknownOutcomeException.class);
+        assertThatThrownBy(() -> app.template.transact(() -> {
+                    app.shops.place(order("s", "unknown"));
+                    app.shops.place(order("s", "beside it"));
+                }))
+                .isInstanceOf(UnknownOutcomeException.class);
         engine.losesReply = false;
         engine.down = false;
 
         advance(Duration.ofHours(2));
         sweepUntilEmpty(app);
-        assertThat(app.mailed).containsExactly("first", "unknown");
+        assertThat(app.mailed).containsExactlyInAnyOrder("first", "unknown", "beside it");
     }
 
     @Test
@@ -356,7 +414,10 @@ class DeliveryTest {
     @Test
     void anExportCarriesWhatIsNotDeliveredYet() {
         Instance source = resources.start(Instance.with(application(), "taskExecutor", (Executor) task -> {}));
-        source.shops.place(order("s", "in a group"));
+        source.template.transact(() -> {
+            source.shops.place(order("s", "in a group"));
+            source.shops.place(order("s", "beside it"));
+        });
         source.publish(new OrderPlaced("in none"));
         Instance target =
                 resources.start(Instance.on(resources.closing(EmbeddedEngine.open(folder.resolve("target")))));
@@ -365,7 +426,7 @@ class DeliveryTest {
         new Importer(target.template).importFrom(folder.resolve("export"));
 
         sweepUntilEmpty(target);
-        assertThat(target.mailed).containsExactlyInAnyOrder("in a group", "in none");
+        assertThat(target.mailed).containsExactlyInAnyOrder("in a group", "beside it", "in none");
     }
 
     @Test

@@ -143,7 +143,7 @@ class EveryEngineTest {
                 .satisfies(failure -> assertThat(failure.cause()).contains("mail server is down")));
         assertThat(second.stored())
                 .singleElement()
-                .matches(stored -> stored.key().isWithin(shop));
+                .matches(stored -> stored.row().key().isWithin(shop));
 
         second.template.deleteById(shop, Shop.class);
         assertThat(second.template.deleteTree(shop)).isZero();
@@ -158,10 +158,12 @@ class EveryEngineTest {
         Executor neverRuns = task -> {};
         Instance dead = resources.start(Instance.with(Instance.on(engine), "taskExecutor", neverRuns));
         List<String> orders = IntStream.range(0, 40).mapToObj(i -> "left" + i).toList();
-        orders.forEach(id -> dead.shops.place(order("shop" + id.length(), id)));
+        orders.subList(0, 30).forEach(id -> dead.shops.place(order("shop" + id.length(), id)));
+        dead.template.transact(() -> orders.subList(30, 40).forEach(id -> dead.shops.place(order("shop", id))));
         first.mailed.clear();
         second.mailed.clear();
         eventually(() -> assertThat(first.stored()).hasSameSizeAs(orders));
+        assertThat(first.stored().stream().map(Publication::row).distinct()).hasSize(31);
 
         for (int i = 0; i < 2 * Instances.BEATS_IN_A_LEASE; i++) {
             Stream.of(first, second, dead).forEach(instance -> instance.registry.instances.beat());
@@ -196,14 +198,15 @@ class EveryEngineTest {
                 () -> app.template.transact(() -> {
                     app.template.save(new Plan("basic"));
                     app.publish(new OrderPlaced("shared"));
+                    app.publish(new OrderPlaced("beside it"));
                 }));
         assertThatThrownBy(() -> app.publish(new OrderPlaced("nobody's"))).hasMessageContaining("no tenant");
         eventually(() -> assertThat(app.report().failures())
-                .hasSize(4)
+                .hasSize(5)
                 .allMatch(failure -> failure.cause().endsWith("as " + failure.tenant())));
         assertThat(Tenants.call("a", app::report).failures())
                 .extracting(EventBacklog.Failure::tenant)
-                .containsExactly("a", "a");
+                .containsExactly("a", "a", "a");
         assertThat(Tenants.call(Tenants.DEFAULT, app::report).backlog()).isZero();
 
         app.template.tenants().erase("gone");
@@ -212,7 +215,12 @@ class EveryEngineTest {
             app.registry.backlog.sweep();
             assertThat(app.stored()).isEmpty();
         });
-        assertThat(app.mailed).containsExactlyInAnyOrder("a same", "b same", "a shared");
+        Tenants.run(
+                "b",
+                () -> app.template.transact(() -> List.of("1", "2").forEach(id -> app.shops.place(order("s", id)))));
+        eventually(() -> assertThat(app.mailed).hasSize(6));
+        app.awaitEmptyBacklog();
+        assertThat(app.mailed).containsExactlyInAnyOrder("a same", "b same", "a shared", "a beside it", "b 1", "b 2");
     }
 
     private static List<String> mailedBy(Instance first, Instance second) {

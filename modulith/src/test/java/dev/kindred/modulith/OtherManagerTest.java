@@ -57,7 +57,7 @@ class OtherManagerTest {
         });
         assertThat(app.stored())
                 .hasSize(2)
-                .allMatch(stored -> stored.key().root().id().equals("s"));
+                .allMatch(stored -> stored.row().key().root().id().equals("s"));
         jdbc.executeWithoutResult(status -> {
             app.shops.place(order("s", "rolled back"));
             status.setRollbackOnly();

@@ -39,7 +39,13 @@ final class CommitRounds {
     /** A batch of more groups costs so much to send that it takes its turn after the first conflict. */
     private static final int FEW_GROUPS = 100;
 
-    record Context(Engine engine, GroupTurns turns, Claims claims, Duration lockTimeout, LogLengths logs) {}
+    record Context(
+            Engine engine,
+            GroupTurns turns,
+            Claims claims,
+            Duration lockTimeout,
+            LogLengths logs,
+            CommitInterceptor interceptor) {}
 
     private final Context context;
     private final Engine engine;
@@ -259,7 +265,8 @@ final class CommitRounds {
         raised.values().forEach(chain -> chain.expect(commit.id()));
         Outcome outcome = null;
         try {
-            outcome = engine.commit(List.of(commit)).get(0);
+            outcome = context.interceptor()
+                    .send(commit, sent -> engine.commit(List.of(sent)).get(0));
         } catch (RuntimeException e) {
             outcome = new Outcome.Unknown(e);
         } finally {

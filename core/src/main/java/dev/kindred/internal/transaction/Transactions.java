@@ -61,6 +61,7 @@ public final class Transactions {
     private final LogLengths logs = new LogLengths();
     private volatile BiConsumer<Transaction, Key<?>> expiredRemover = (transaction, key) -> {};
     private volatile Function<String, @Nullable KindSchema> recorded = kind -> null;
+    private volatile CommitInterceptor interceptor = CommitInterceptor.NONE;
     private volatile boolean closed;
 
     /**
@@ -87,7 +88,7 @@ public final class Transactions {
         this.tenancy = tenancy;
         this.settings = settings;
 
-        this.context = newContext(engine, fencing, clock, method);
+        this.context = newContext(engine, fencing, clock, method, (commit, store) -> interceptor.send(commit, store));
         this.followers = new Followers(this, current, context, settings, joinedCommits);
         this.blindWrites = new BlindWrites(context, workers);
         this.retry = Retry.of(
@@ -106,6 +107,10 @@ public final class Transactions {
     /** Says below which kinds of root other entities may lie. Only those groups keep a log of their changes. */
     public void setKindsWithMembers(Predicate<String> kinds) {
         logs.setKindsWithMembers(kinds);
+    }
+
+    public void setCommitInterceptor(CommitInterceptor interceptor) {
+        this.interceptor = interceptor;
     }
 
     public Tenancy tenancy() {
@@ -302,18 +307,19 @@ public final class Transactions {
 
     /** Queues and turns that only one joined transaction uses. */
     TransactionContext contextOn(JoinedEngine joined) {
-        return newContext(joined, context.fencing(), context.clock(), context.method());
+        return newContext(joined, context.fencing(), context.clock(), context.method(), CommitInterceptor.NONE);
     }
 
     MemoryBudget newBudget() {
         return new MemoryBudget(heap);
     }
 
-    private TransactionContext newContext(Engine engine, FencingEngine fencing, Clock clock, Supplier<String> method) {
+    private TransactionContext newContext(
+            Engine engine, FencingEngine fencing, Clock clock, Supplier<String> method, CommitInterceptor around) {
         Claims claims = new Claims(engine);
         GroupTurns turns = new GroupTurns(engine, claims, logs);
         Committer committer =
-                new Committer(new CommitRounds.Context(engine, turns, claims, settings.lockTimeout(), logs));
+                new Committer(new CommitRounds.Context(engine, turns, claims, settings.lockTimeout(), logs, around));
         GroupQueues queues =
                 new GroupQueues(group -> new GroupQueue(group, committer::commit, workers), settings.maxWaiters());
         return new TransactionContext(

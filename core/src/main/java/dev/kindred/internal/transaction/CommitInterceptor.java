@@ -1,0 +1,14 @@
+package dev.kindred.internal.transaction;
+
+import dev.kindred.engine.Commit;
+import dev.kindred.engine.Outcome;
+import java.util.function.Function;
+
+/** Lets a module rewrite its own rows in a commit once the transactions that share it are known. The application's own connection passes it by. */
+public interface CommitInterceptor {
+
+    CommitInterceptor NONE = (commit, store) -> store.apply(commit);
+
+    /** Sends the commit, or one like it, exactly once. No transaction hears of the outcome before this returns. */
+    Outcome send(Commit commit, Function<Commit, Outcome> store);
+}
