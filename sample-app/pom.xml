@@ -149,7 +149,10 @@
   </build>
 
   <profiles>
-    <!-- Runs the tests of the API once more, on a copy of the classes that is processed ahead of time. -->
+    <!--
+      Runs the application's tests once more, on copies of the classes that are processed ahead of time. The processing
+      settles whether the lab's beans exist, so the real engines have a copy of their own.
+    -->
     <profile>
       <id>aot</id>
       <activation>
@@ -159,6 +162,7 @@
       </activation>
       <properties>
         <aot.classes>${project.build.directory}/aot-classes</aot.classes>
+        <aot.no-lab>${project.build.directory}/aot-no-lab</aot.no-lab>
       </properties>
       <build>
         <plugins>
@@ -173,6 +177,21 @@
                 </goals>
                 <configuration>
                   <outputDirectory>${aot.classes}</outputDirectory>
+                  <resources>
+                    <resource>
+                      <directory>${project.build.outputDirectory}</directory>
+                    </resource>
+                  </resources>
+                </configuration>
+              </execution>
+              <execution>
+                <id>aot-no-lab</id>
+                <phase>package</phase>
+                <goals>
+                  <goal>copy-resources</goal>
+                </goals>
+                <configuration>
+                  <outputDirectory>${aot.no-lab}/classes</outputDirectory>
                   <resources>
                     <resource>
                       <directory>${project.build.outputDirectory}</directory>
@@ -197,6 +216,20 @@
                   <jvmArguments>-XX:TieredStopAtLevel=1</jvmArguments>
                 </configuration>
               </execution>
+              <execution>
+                <id>aot-no-lab</id>
+                <phase>pre-integration-test</phase>
+                <goals>
+                  <goal>process-aot</goal>
+                </goals>
+                <configuration>
+                  <classesDirectory>${aot.no-lab}/classes</classesDirectory>
+                  <generatedSources>${aot.no-lab}/sources</generatedSources>
+                  <generatedResources>${aot.no-lab}/resources</generatedResources>
+                  <generatedClasses>${aot.no-lab}/generated</generatedClasses>
+                  <jvmArguments>-XX:TieredStopAtLevel=1 -Dkindred.engine=postgresql</jvmArguments>
+                </configuration>
+              </execution>
             </executions>
           </plugin>
           <plugin>
@@ -210,7 +243,22 @@
                 </goals>
                 <configuration>
                   <classesDirectory>${aot.classes}</classesDirectory>
-                  <test>SimulatorApiTest</test>
+                  <test>SimulatorApiTest,BrowserTest,StartUpTest</test>
+                  <reportNameSuffix>aot</reportNameSuffix>
+                  <systemPropertyVariables>
+                    <spring.aot.enabled>true</spring.aot.enabled>
+                  </systemPropertyVariables>
+                </configuration>
+              </execution>
+              <execution>
+                <id>aot-no-lab</id>
+                <phase>integration-test</phase>
+                <goals>
+                  <goal>test</goal>
+                </goals>
+                <configuration>
+                  <classesDirectory>${aot.no-lab}/classes</classesDirectory>
+                  <test>PostgresApiTest,DynamoDbApiTest,DatastoreApiTest</test>
                   <reportNameSuffix>aot</reportNameSuffix>
                   <systemPropertyVariables>
                     <spring.aot.enabled>true</spring.aot.enabled>
