@@ -1,22 +1,16 @@
 package dev.kindred.engine;
 
 import java.io.StringWriter;
-import java.nio.charset.StandardCharsets;
-import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JsonGenerator;
-import tools.jackson.core.JsonParser;
-import tools.jackson.core.JsonToken;
-import tools.jackson.core.ObjectReadContext;
-import tools.jackson.core.ObjectWriteContext;
 import tools.jackson.core.StreamReadConstraints;
 import tools.jackson.core.StreamReadFeature;
-import tools.jackson.core.exc.StreamReadException;
 import tools.jackson.core.json.JsonFactory;
-import tools.jackson.core.util.JsonRecyclerPools;
+import tools.jackson.databind.DeserializationFeature;
+import tools.jackson.databind.ObjectReader;
+import tools.jackson.databind.json.JsonMapper;
 
 /**
  * Values as JSON. Booleans, whole numbers and finite doubles are native; every other scalar is its
@@ -24,27 +18,24 @@ import tools.jackson.core.util.JsonRecyclerPools;
  */
 public final class NestedJson {
 
-    private static final JsonFactory WRITER = new JsonFactory();
-
     // Map keys are users' data: they may be long, and must not fill a table of names that all reads share.
-    // A parser of characters in memory needs no buffer, so a pool of those would only cost time.
-    private static final JsonFactory READER = JsonFactory.builder()
-            .disable(JsonFactory.Feature.CANONICALIZE_PROPERTY_NAMES)
-            .recyclerPool(JsonRecyclerPools.nonRecyclingPool())
-            .streamReadConstraints(StreamReadConstraints.builder()
-                    .maxNameLength(Integer.MAX_VALUE)
+    private static final JsonMapper JSON = JsonMapper.builder(JsonFactory.builder()
+                    .disable(JsonFactory.Feature.CANONICALIZE_PROPERTY_NAMES)
+                    .streamReadConstraints(StreamReadConstraints.builder()
+                            .maxNameLength(Integer.MAX_VALUE)
+                            .build())
                     .build())
+            .enable(DeserializationFeature.USE_LONG_FOR_INTS)
             .build();
 
-    private static final JsonFactory STRICT_READER = READER.rebuild()
-            .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
-            .build();
+    private static final ObjectReader READER = JSON.readerFor(Object.class);
+    private static final ObjectReader STRICT = READER.with(StreamReadFeature.STRICT_DUPLICATE_DETECTION);
 
     private NestedJson() {}
 
     public static String write(@Nullable Object value) {
         StringWriter text = new StringWriter();
-        try (JsonGenerator json = WRITER.createGenerator(ObjectWriteContext.empty(), text)) {
+        try (JsonGenerator json = JSON.createGenerator(text)) {
             write(json, value);
         }
         return text.toString();
@@ -73,52 +64,15 @@ public final class NestedJson {
     }
 
     public static @Nullable Object read(String json) {
-        return read(READER, json);
+        return READER.readValue(json);
     }
 
     /** Reads JSON that people may have edited, and refuses a name that stands twice in one object. */
     public static @Nullable Object readStrictly(String json) {
-        return read(STRICT_READER, json);
+        return STRICT.readValue(json);
     }
 
     public static @Nullable Object read(byte[] json) {
-        return read(new String(json, StandardCharsets.UTF_8));
-    }
-
-    private static @Nullable Object read(JsonFactory factory, String text) {
-        try (JsonParser json = factory.createParser(ObjectReadContext.empty(), text.toCharArray())) {
-            Object value = read(json, json.nextToken());
-            if (json.nextToken() != null) {
-                throw new StreamReadException(json, "More follows the end of the value.");
-            }
-            return value;
-        }
-    }
-
-    private static @Nullable Object read(JsonParser json, @Nullable JsonToken first) {
-        if (first == null) {
-            throw new StreamReadException(json, "There is no value.");
-        }
-        return switch (first) {
-            case START_OBJECT -> {
-                Map<String, @Nullable Object> map = new LinkedHashMap<>(8);
-                for (String name = json.nextName(); name != null; name = json.nextName()) {
-                    map.put(name, read(json, json.nextToken()));
-                }
-                yield map;
-            }
-            case START_ARRAY -> {
-                List<@Nullable Object> list = new ArrayList<>();
-                for (JsonToken next = json.nextToken(); next != JsonToken.END_ARRAY; next = json.nextToken()) {
-                    list.add(read(json, next));
-                }
-                yield list;
-            }
-            case VALUE_STRING -> json.getString();
-            case VALUE_NUMBER_INT -> json.getLongValue();
-            case VALUE_NUMBER_FLOAT -> json.getDoubleValue();
-            case VALUE_TRUE, VALUE_FALSE -> json.getBooleanValue();
-            default -> null;
-        };
+        return READER.readValue(json);
     }
 }
