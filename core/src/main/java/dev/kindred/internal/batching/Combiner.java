@@ -146,13 +146,18 @@ public final class Combiner<I, O> {
             ticket.failure = failure;
             ticket.done = ticket != head;
         }
-        boolean waiting = head.caller != null;
-        head.wakesRest = waiting;
+        boolean delegated = canWakeOthers(head.caller);
+        head.wakesRest = delegated;
         head.done = true;
         LockSupport.unpark(head.caller);
-        if (!waiting) {
+        if (!delegated) {
             head.wakeRest();
         }
+    }
+
+    /** A virtual thread may never run if the others pin every carrier while they wait. */
+    private static boolean canWakeOthers(@Nullable Thread waiting) {
+        return waiting != null && !waiting.getClass().getName().equals("java.lang.VirtualThread");
     }
 
     /** Writes off the calls under way if they have stalled, so that their slots serve the queue. */
