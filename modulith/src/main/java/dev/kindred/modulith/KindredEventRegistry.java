@@ -55,7 +55,7 @@ final class KindredEventRegistry implements EventPublicationRegistry, SmartLifec
     private final Duration interval;
 
     /** Consecutive ids are neighbours in an index. Their random start keeps them apart from those of other instances. */
-    private final AtomicLong ids = new AtomicLong(ThreadLocalRandom.current().nextLong(1, Long.MAX_VALUE / 2));
+    private final AtomicLong ids = new AtomicLong(ThreadLocalRandom.current().nextLong(1, SharedRows.SHARED / 2));
 
     private volatile @Nullable Future<?> sweeps;
 

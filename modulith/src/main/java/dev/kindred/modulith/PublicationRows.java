@@ -35,6 +35,10 @@ final class PublicationRows {
 
     private static final int EVENTS = 2;
 
+    /** The events of a row that is being published. An import inserts rows too, and those must stay as they are. */
+    @SuppressWarnings("serial") // Serializable only by inheritance.
+    private static final class NewEvents extends LinkedHashMap<String, Object> {}
+
     private PublicationRows() {}
 
     static List<Publication> read(String tenant, Document row) {
@@ -60,7 +64,19 @@ final class PublicationRows {
 
     /** @param publications one or more, of one row */
     static Document write(List<Publication> publications) {
-        Map<String, Object> events = new LinkedHashMap<>(2);
+        return write(publications, new LinkedHashMap<>());
+    }
+
+    static Document writeNew(Publication publication) {
+        return write(List.of(publication), new NewEvents());
+    }
+
+    /** Whether {@link #writeNew} made it. The document may be of any kind. */
+    static boolean isNew(Document document) {
+        return document.kind().fields().size() > EVENTS && document.get(EVENTS) instanceof NewEvents;
+    }
+
+    private static Document write(List<Publication> publications, Map<String, Object> events) {
         for (Publication each : publications) {
             long micros = each.published().getEpochSecond() * 1_000_000
                     + each.published().getNano() / 1000;

@@ -56,7 +56,7 @@ final class PublicationStore {
         transactions.write(transaction -> {
             transaction.writeLast((last, group) -> {
                 Publication placed = publication.in(group != null ? group : spareGroup(), now.get());
-                last.write(new Write.Insert(PublicationRows.write(List.of(placed))));
+                last.write(new Write.Insert(PublicationRows.writeNew(placed)));
                 last.afterCommit(() -> durable.accept(sharedRows.locate(placed)));
             });
             return publication;
@@ -108,7 +108,7 @@ final class PublicationStore {
     }
 
     /**
-     * Deletes publications of one group, whoever owns them by now.
+     * Deletes publications of one group from the rows that they were seen in, whoever owns those by now.
      *
      * @param byRow a list for each row. Only a row that has further publications is read
      */

@@ -19,9 +19,12 @@ import java.util.function.Function;
  * batch of transactions.
  *
  * <p>A shared row only ever shrinks. A publication that is claimed or fails moves to a row of its own, whose id is the publication's. A
- * shared row has the negative of its first publication's id, so the two never meet.
+ * shared row has its first publication's id plus {@link #SHARED}, so the two never meet.
  */
 final class SharedRows implements CommitInterceptor {
+
+    /** Above the id of every publication. */
+    static final long SHARED = 1L << 62;
 
     /** Far below what any engine takes in one row. A row is written again whenever a publication leaves it. */
     private static final int MAX_BYTES = 32 * 1024;
@@ -35,7 +38,7 @@ final class SharedRows implements CommitInterceptor {
         Map<Object, List<Write>> alike = new LinkedHashMap<>();
         for (Write write : commit.writes()) {
             if (write instanceof Write.Insert insert
-                    && TenantKinds.plain(write.key().kind()).equals(PublicationRows.KIND.name())
+                    && PublicationRows.isNew(insert.document())
                     && insert.document().size() <= MAX_BYTES / 2) {
                 alike.computeIfAbsent(PublicationRows.likeness(insert.document()), unused -> new ArrayList<>())
                         .add(write);
@@ -87,7 +90,8 @@ final class SharedRows implements CommitInterceptor {
         if (inserts.size() == 1) {
             return first;
         }
-        Key<?> key = Key.of(first.key().root(), first.key().kind(), -first.key().id(Long.class));
+        Key<?> key = Key.of(
+                first.key().root(), first.key().kind(), SHARED + first.key().id(Long.class));
         Publication.Row row = new Publication.Row(TenantKinds.plain(key), inserts.size());
         inserts.forEach(insert -> rows.put(insert.key().id(), row));
         return new Write.Insert(

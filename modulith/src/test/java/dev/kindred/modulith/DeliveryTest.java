@@ -430,6 +430,31 @@ class DeliveryTest {
     }
 
     @Test
+    void anImportKeepsEachRowOfAGroupAsItIs() {
+        List<Runnable> queue = new ArrayList<>();
+        Instance source = resources.start(Instance.with(application(), "taskExecutor", (Executor) queue::add));
+        for (List<String> orders : List.of(List.of("a", "b"), List.of("c", "d"), List.of("failed"), List.of("e"))) {
+            source.template.transact(() -> orders.forEach(id -> source.shops.place(order("s", id))));
+        }
+        source.shops.mailWith(order -> {
+            throw new IllegalStateException("down");
+        });
+        queue.get(4).run();
+        eventually(() -> assertThat(source.report().failed()).isOne());
+        Instance target =
+                resources.start(Instance.on(resources.closing(EmbeddedEngine.open(folder.resolve("target")))));
+        target.registry.stop();
+
+        new Exporter(source.template).exportTo(folder.resolve("export"));
+        new Importer(target.template).importFrom(folder.resolve("export"));
+
+        assertThat(target.stored()).isEqualTo(source.stored());
+        assertThat(target.registry.backlog.resubmit(any -> true)).isEqualTo(6);
+        target.awaitEmptyBacklog();
+        assertThat(target.mailed).containsExactlyInAnyOrder("a", "b", "c", "d", "failed", "e");
+    }
+
+    @Test
     void anEventThatCouldNotBeReadAfterACrashIsRefused() {
         Instance app = resources.start(application().sources(Porter.class));
         assertThatThrownBy(() -> app.publish(new Unreadable(() -> {})))
