@@ -78,8 +78,8 @@ final class PublicationRows {
 
     private static Document write(List<Publication> publications, Map<String, Object> events) {
         for (Publication each : publications) {
-            long micros = each.published().getEpochSecond() * 1_000_000
-                    + each.published().getNano() / 1000;
+            Instant time = each.published();
+            long micros = time.getEpochSecond() * 1_000_000 + time.getNano() / 1000;
             events.put(Long.toString(each.id()), List.of(micros, each.event()));
         }
         Publication first = publications.get(0);
