@@ -21,7 +21,7 @@ import org.springframework.util.ReflectionUtils;
  * joins a batch that has not been sent, and no caller's interrupt can break a batch that carries others. With a single
  * slot, requests are served in the order in which they were submitted.
  *
- * <p>A worker wakes only the first caller of a batch, who wakes the rest. So the next batch does not wait for as many calls of the kernel.
+ * <p>A worker wakes only the first caller of a batch, who wakes the rest. Each wake-up is a system call, which would delay the next batch.
  *
  * <p>If no worker can be started, the first caller in the queue sends the batch. Nothing is allocated while a slot
  * changes hands or a caller is woken, so running out of memory fails calls but strands nobody.

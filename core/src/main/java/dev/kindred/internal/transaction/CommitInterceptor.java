@@ -4,7 +4,7 @@ import dev.kindred.engine.Commit;
 import dev.kindred.engine.Outcome;
 import java.util.function.Function;
 
-/** Lets a module rewrite its own rows in a commit once the transactions that share it are known. The application's own connection passes it by. */
+/** Lets a module rewrite its own rows in a commit once the transactions that share it are known. A {@link JoinedTransaction}'s commits are not intercepted. */
 public interface CommitInterceptor {
 
     CommitInterceptor NONE = (commit, store) -> store.apply(commit);
