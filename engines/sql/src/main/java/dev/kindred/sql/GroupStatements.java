@@ -1,11 +1,13 @@
 package dev.kindred.sql;
 
+import com.github.benmanes.caffeine.cache.Cache;
 import dev.kindred.engine.Document;
 import dev.kindred.engine.Field;
 import dev.kindred.engine.FieldPath;
 import dev.kindred.engine.Filter;
 import dev.kindred.engine.GroupVersion;
 import dev.kindred.engine.Grouping;
+import dev.kindred.engine.IndexSchema;
 import dev.kindred.engine.KindSchema;
 import dev.kindred.engine.Measure;
 import dev.kindred.engine.Order;
@@ -24,7 +26,21 @@ import org.springframework.dao.DataAccessException;
 /** Turns a {@link Select} that has a {@link Grouping} into one statement. */
 final class GroupStatements {
 
+    /** All that a statement's text depends on. */
+    private record StatementSpec(
+            Table table,
+            @Nullable IndexSchema index,
+            String condition,
+            Grouping grouping,
+            List<Order> order,
+            int limit,
+            boolean versioned) {}
+
+    /** @param types those of the columns, which the schema of the rows may hold in another type */
+    private record StatementText(String sql, KindSchema rows, List<ValueType> types) {}
+
     private final Dialect dialect;
+    private final Cache<StatementSpec, StatementText> statements = QueryStatements.newCache(StatementText::sql);
 
     GroupStatements(Dialect dialect) {
         this.dialect = dialect;
@@ -37,6 +53,19 @@ final class GroupStatements {
             parameters.add(scope.group());
         }
         boolean versioned = !parameters.isEmpty();
+        String condition =
+                new WhereClause(dialect, table, select.index(), scope, parameters).of(Filter.ALL, select.filter());
+        StatementText statement = statements.get(
+                new StatementSpec(
+                        table, select.index(), condition, grouping, select.order(), select.limit(), versioned),
+                this::build);
+        return new Fetch<>(
+                statement.sql(), parameters, rows -> read(rows, statement.rows(), statement.types(), versioned));
+    }
+
+    private StatementText build(StatementSpec spec) {
+        Table table = spec.table();
+        Grouping grouping = spec.grouping();
         List<String> values = new ArrayList<>();
         List<ValueType> types = new ArrayList<>();
         for (FieldPath key : grouping.keys()) {
@@ -54,8 +83,7 @@ final class GroupStatements {
                 + IntStream.range(0, values.size())
                         .mapToObj(i -> values.get(i) + " AS c" + i)
                         .collect(Collectors.joining(", "))
-                + " FROM " + table.through(select.index(), true) + " WHERE "
-                + new WhereClause(dialect, table, select.index(), scope, parameters).of(Filter.ALL, select.filter())
+                + " FROM " + table.through(spec.index(), true) + " WHERE " + spec.condition()
                 + listed(" GROUP BY ", grouping.keys().stream().map(table::comparable));
         // The first column is for the version, and the fence keeps each aggregate from being copied into the order.
         String query = "SELECT '' AS _c0"
@@ -63,14 +91,14 @@ final class GroupStatements {
                         .mapToObj(i -> ", " + dialect.selected("c" + i, types.get(i)) + " AS _c" + (i + 1))
                         .collect(Collectors.joining())
                 + " FROM (" + groups + QueryStatements.OPTIMIZATION_FENCE + ") g"
-                + listed(" ORDER BY ", select.order().stream().map(step -> sortedBy(step, types))) + " LIMIT "
-                + select.limit();
+                + listed(" ORDER BY ", spec.order().stream().map(step -> sortedBy(step, types))) + " LIMIT "
+                + spec.limit();
         List<ValueType> columns =
                 Stream.concat(Stream.of(ValueType.STRING), types.stream()).toList();
-        return new Fetch<>(
-                dialect.result(versioned ? Versions.before(query, columns.size()) : query, columns),
-                parameters,
-                rows -> read(rows, grouping.rows(), types, versioned));
+        return new StatementText(
+                dialect.result(spec.versioned() ? Versions.before(query, columns.size()) : query, columns),
+                grouping.rows(),
+                types);
     }
 
     /** Whether a statement failed because a sum of doubles has overflowed. */

@@ -279,7 +279,7 @@ final class PgWriter {
                             ? CommitFrame.joined(primary.timeouts())
                             : new CommitFrame(session.shared(), needsPosition, inTurn != null, false))
                     .with(checks);
-            CommitScript script = commits.size() == 1 && SmallCommit.fits(commits.get(0), tables, mode)
+            CommitScript script = commits.size() == 1 && SmallCommit.fits(commits.get(0), tables, mode, frame)
                     ? new SmallCommit(commits.get(0), tables, texts, mode, frame)
                     : new BulkCommit(commits, tables, texts, mode, frame);
             List<@Nullable Object> parameters = new ArrayList<>();

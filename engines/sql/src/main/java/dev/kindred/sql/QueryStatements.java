@@ -19,6 +19,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.StringJoiner;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -35,15 +36,19 @@ final class QueryStatements {
     private static final String BOUND_LIMIT = "(? + 0)";
 
     private final Dialect dialect;
-    private final Cache<StatementSpec, StatementText> statements = Caffeine.newBuilder()
-            .maximumWeight(4_000_000)
-            .weigher((StatementSpec spec, StatementText statement) ->
-                    statement.sql().length())
-            .executor(Runnable::run)
-            .build();
+    private final Cache<StatementSpec, StatementText> statements = newCache(StatementText::sql);
 
     QueryStatements(Dialect dialect) {
         this.dialect = dialect;
+    }
+
+    /** A cache of statements that is bounded by the length of their texts. */
+    static <K, V> Cache<K, V> newCache(Function<V, String> text) {
+        return Caffeine.newBuilder()
+                .maximumWeight(4_000_000)
+                .weigher((K key, V statement) -> text.apply(statement).length())
+                .executor(Runnable::run)
+                .build();
     }
 
     Fetch<ValueAndVersion<List<Document>>> select(Table table, Select select, boolean wantsVersion) {
