@@ -15,6 +15,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.LongSupplier;
+import javax.management.JMException;
+import javax.management.ObjectName;
 import jdk.jfr.Configuration;
 import jdk.jfr.Recording;
 
@@ -27,6 +29,7 @@ public final class Rounds {
     private static final List<Integer> POOL_SIZES = List.of(2, 4, 8, 16, 32);
     private static final int USUAL_POOL_SIZE = 4;
     private static final int MANY_THREADS = 32;
+    private static final int HOT_CALLS = 20_000;
     private static final Duration SLICE = Duration.ofMillis(200);
 
     private final Options options;
@@ -47,7 +50,7 @@ public final class Rounds {
         try (Stopwatch few = new Stopwatch(Math.min(4, Collections.max(counts)));
                 Stopwatch many = new Stopwatch(Math.min(MANY_THREADS, Collections.max(counts)))) {
             for (Contender contender : contenders) {
-                // The compiler reports its time only when it ends a method, so a short slice may just seem quiet.
+                heat(few, contender);
                 warmUp(few, contender, USUAL_POOL_SIZE, options.round().multipliedBy(3), 2, options.warmUp());
                 boolean tuned = contender.pool() != null && !options.smoke() && Collections.max(counts) > 1;
                 pools.put(contender, tuned ? bestPoolSize(many, contender) : USUAL_POOL_SIZE);
@@ -103,7 +106,17 @@ public final class Rounds {
         }
     }
 
-    /** Runs until the JIT compiler has been busy for under a tenth of the time, for some slices in a row. */
+    /** The optimizing compiler is quiet too before a method has run often enough, which takes a slow call seconds. */
+    private void heat(Stopwatch stopwatch, Contender contender) {
+        long end = System.nanoTime() + options.warmUp().dividedBy(10).toNanos();
+        long calls = 0;
+        while (calls < HOT_CALLS && System.nanoTime() - end < 0) {
+            calls +=
+                    time(stopwatch, contender, USUAL_POOL_SIZE, options.round()).calls();
+        }
+    }
+
+    /** Runs until the JIT compiler has been busy for under a tenth of the time, and has nothing left, for some slices in a row. */
     private void warmUp(
             Stopwatch stopwatch, Contender contender, int poolSize, Duration slice, int slices, Duration limit) {
         LongSupplier compiling = ManagementFactory.getCompilationMXBean()::getTotalCompilationTime;
@@ -112,7 +125,18 @@ public final class Rounds {
         while (quiet < slices && System.nanoTime() - end < 0) {
             long before = compiling.getAsLong();
             time(stopwatch, contender, poolSize, slice);
-            quiet = compiling.getAsLong() - before < slice.toMillis() / 10 ? quiet + 1 : 0;
+            quiet = compiling.getAsLong() - before < slice.toMillis() / 10 && !isCompiling() ? quiet + 1 : 0;
+        }
+    }
+
+    /** The compiler reports its time only when it ends a method, and a large one outlasts several slices. */
+    private static boolean isCompiling() {
+        try {
+            Object queues = ManagementFactory.getPlatformMBeanServer()
+                    .invoke(new ObjectName("com.sun.management:type=DiagnosticCommand"), "compilerQueue", null, null);
+            return queues.toString().contains("::");
+        } catch (JMException e) {
+            throw new IllegalStateException("Cannot ask the JIT compiler for its queue.", e);
         }
     }
 

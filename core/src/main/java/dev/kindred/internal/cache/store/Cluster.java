@@ -41,6 +41,7 @@ public final class Cluster implements AutoCloseable {
     private final CircuitBreaker breaker;
     private final List<Consumer<byte[]>> listeners = new CopyOnWriteArrayList<>();
     private final ExecutorService calls;
+    private final CallThreads callThreads;
     private final ExecutorService fills;
     private final ScheduledThreadPoolExecutor timer;
     private final CountDownLatch firstAttempt = new CountDownLatch(1);
@@ -49,6 +50,7 @@ public final class Cluster implements AutoCloseable {
     /** Waits a few seconds for the cluster, and keeps trying in the background if that was not enough. */
     public Cluster(ClusterClient client, Duration timeout, Clock clock, Threads threads) {
         this.calls = pool(threads.named("cache-call"), 16, 10_000);
+        this.callThreads = new CallThreads(calls);
         this.fills = pool(threads.named("cache-fill"), 1, 256);
         this.timer = new ScheduledThreadPoolExecutor(2, threads.named("cache-timer"));
         // With both threads running, scheduling never has to start one, so it cannot fail for want of one.
@@ -105,8 +107,7 @@ public final class Cluster implements AutoCloseable {
         long start = System.nanoTime();
         CompletableFuture<T> result = new CompletableFuture<>();
         try {
-            calls.execute(() -> run(work, result, afterFailure));
-            T value = result.get(timeout.toNanos(), TimeUnit.NANOSECONDS);
+            T value = callThreads.await(() -> run(work, result, afterFailure), result, timeout);
             breaker.onSuccess(System.nanoTime() - start, TimeUnit.NANOSECONDS);
             return value;
         } catch (InterruptedException e) {

@@ -9,9 +9,11 @@ import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Map;
+import java.util.Random;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
@@ -68,6 +70,34 @@ class ClusterTest {
         gate.complete(null);
 
         await().until(() -> !firstRepair.is(client.stored.get("a")) && !holdsValue(client.stored.get("a")));
+    }
+
+    @Test
+    void eachCallRunsOnceWhetherItFindsAWorkerAwakeOrNot() {
+        AtomicInteger runs = new AtomicInteger();
+        Random random = new Random(7);
+
+        for (int i = 1; i <= 20_000; i++) {
+            assertThat(cluster.<Integer>call(unused -> runs.incrementAndGet())).isEqualTo(i);
+            // Some calls come just as the worker gives up waiting for them.
+            long next = System.nanoTime() + random.nextInt(20_000);
+            while (System.nanoTime() - next < 0) {
+                Thread.onSpinWait();
+            }
+        }
+    }
+
+    @Test
+    void aCallThatHangsRightAfterQuickOnesStillTimesOutAndHoldsUpNoOther() {
+        CompletableFuture<Boolean> gate = new CompletableFuture<>();
+        for (int i = 0; i < 20_000; i++) {
+            store.get("a");
+        }
+
+        assertThatThrownBy(() -> cluster.call(unused -> gate.join())).hasCauseInstanceOf(TimeoutException.class);
+
+        assertThat(store.get("a")).isNull();
+        gate.complete(true);
     }
 
     @Test

@@ -38,6 +38,17 @@ final class CacheMember {
         return hazelcast.getCluster().getMembers().size();
     }
 
+    /** The oldest member is the master, and is listed first. */
+    int masterPort() {
+        return hazelcast
+                .getCluster()
+                .getMembers()
+                .iterator()
+                .next()
+                .getAddress()
+                .getPort();
+    }
+
     /** Does what the failure detector does when the network parts the member at this port from the rest. */
     void cutOff(long lonePort) {
         var cluster = ((HazelcastInstanceProxy) hazelcast).getOriginal().node.getClusterService();

@@ -76,8 +76,12 @@ final class Deployment implements AutoCloseable {
         return members.get(0);
     }
 
-    /** Parts one member from the others, until Hazelcast merges them again. */
-    void splitCache(NodeProcess lone) {
+    /**
+     * Parts one member from the others, until Hazelcast merges them again. It is never the master: that would remove the others one by
+     * one and tell the rest each time, which no split network lets it do, and the last one may then never merge.
+     */
+    void splitCache(NodeProcess wanted) {
+        NodeProcess lone = wanted.ask(Request.Command.FIND_MASTER, 0)[0] == wanted.port() ? cacheMember() : wanted;
         await("the cache cluster to split", () -> {
             boolean alone = lone.ask(Request.Command.CUT_OFF, lone.port())[0] == 1;
             members.forEach(member -> member.ask(Request.Command.CUT_OFF, lone.port()));

@@ -63,6 +63,7 @@ final class Node {
         return switch (request.command()) {
             case RUN -> application.run(request.op(), request.token());
             case COUNT_MEMBERS -> done(request, member == null ? 0 : member.clusterSize());
+            case FIND_MASTER -> done(request, member.masterPort());
             case CUT_OFF -> {
                 member.cutOff(request.argument());
                 yield done(request, member.clusterSize());

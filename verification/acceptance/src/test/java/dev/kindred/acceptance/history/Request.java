@@ -11,6 +11,8 @@ record Request(long id, Command command, long argument, Op op, String token) {
         RUN,
         /** Gives the number of members that this one sees in the cache cluster. */
         COUNT_MEMBERS,
+        /** Gives the port of the cache cluster's master. */
+        FIND_MASTER,
         /** Takes the member at this port for dead or, if that is this one, all the others. */
         CUT_OFF,
         /** Sets Kindred's clock this many seconds off. */
