@@ -30,6 +30,7 @@ public final class Rounds {
     private static final int USUAL_POOL_SIZE = 4;
     private static final int MANY_THREADS = 32;
     private static final int HOT_CALLS = 20_000;
+    private static final int FEWEST_HEATED_PER_SECOND = 600;
     private static final Duration SLICE = Duration.ofMillis(200);
 
     private final Options options;
@@ -50,7 +51,6 @@ public final class Rounds {
         try (Stopwatch few = new Stopwatch(Math.min(4, Collections.max(counts)));
                 Stopwatch many = new Stopwatch(Math.min(MANY_THREADS, Collections.max(counts)))) {
             for (Contender contender : contenders) {
-                heat(few, contender);
                 warmUp(few, contender, USUAL_POOL_SIZE, options.round().multipliedBy(3), 2, options.warmUp());
                 boolean tuned = contender.pool() != null && !options.smoke() && Collections.max(counts) > 1;
                 pools.put(contender, tuned ? bestPoolSize(many, contender) : USUAL_POOL_SIZE);
@@ -67,6 +67,9 @@ public final class Rounds {
         Map<Contender, List<Round>> rounds = new LinkedHashMap<>();
         try (Stopwatch stopwatch = new Stopwatch(threads)) {
             for (Contender contender : contenders) {
+                if (threads == 1) {
+                    heat(stopwatch, contender);
+                }
                 warmUp(
                         stopwatch,
                         contender,
@@ -106,13 +109,18 @@ public final class Rounds {
         }
     }
 
-    /** The optimizing compiler is quiet too before a method has run often enough, which takes a slow call seconds. */
+    /**
+     * A lone caller takes other paths than a crowd, and the compiler is quiet too until those have run often enough. A call that
+     * takes milliseconds is left alone, since its time is in loops or in the database.
+     */
     private void heat(Stopwatch stopwatch, Contender contender) {
-        long end = System.nanoTime() + options.warmUp().dividedBy(10).toNanos();
-        long calls = 0;
-        while (calls < HOT_CALLS && System.nanoTime() - end < 0) {
-            calls +=
-                    time(stopwatch, contender, USUAL_POOL_SIZE, options.round()).calls();
+        long end = System.nanoTime() + options.warmUp().dividedBy(5).toNanos();
+        for (long calls = 0; calls < HOT_CALLS && System.nanoTime() - end < 0; ) {
+            Round round = time(stopwatch, contender, USUAL_POOL_SIZE, options.round());
+            calls += round.calls();
+            if (round.perSecond() < FEWEST_HEATED_PER_SECOND) {
+                return;
+            }
         }
     }
 
