@@ -47,8 +47,9 @@ final class SmallCommit implements CommitScript {
         for (Write write : commit.writes()) {
             WriteStep step = WriteStep.of(write, tables);
             if (step != null) {
-                steps.add(step.orUpsert());
-                writes.add(write);
+                int place = step.action() == WriteStep.Action.INSERT ? 0 : steps.size();
+                steps.add(place, step.orUpsert());
+                writes.add(place, write);
             }
         }
         this.versions = VersionUpdate.fits(commit) ? new VersionUpdate(commit) : new VersionUpsert(commit, steps);
@@ -79,12 +80,17 @@ final class SmallCommit implements CommitScript {
         return true;
     }
 
+    /**
+     * As in a {@link BulkCommit}, deletes run first, then updates, upserts and inserts, so that a row can take the unique value of
+     * another. The server runs the writes that the result needs in its order, and then the rest, last to first.
+     */
     private String text(CommitFrame frame) {
         // Selecting from the settings makes the server apply them before it locks or writes a row.
         StringBuilder text = new StringBuilder(
                 autocommit
                         ? "WITH settings AS (SELECT " + CommitFrame.SETTINGS + "), " + versions.text("settings")
                         : "WITH " + versions.text(null));
+        StringBuilder deletes = new StringBuilder();
         StringBuilder allFound = new StringBuilder();
         for (int i = 0; i < steps.size(); i++) {
             WriteStep step = steps.get(i);
@@ -93,7 +99,7 @@ final class SmallCommit implements CommitScript {
                             switch (step.action()) {
                                 case DELETE ->
                                     "DELETE FROM " + step.table().name()
-                                            + " USING raised WHERE _group = ? AND _path = ?";
+                                            + " USING raised WHERE _group = ? AND _path = ? RETURNING 1";
                                 case UPDATE ->
                                     step.update() + " FROM raised, (VALUES (" + step.markers("") + ")) k("
                                             + step.columnList()
@@ -103,9 +109,11 @@ final class SmallCommit implements CommitScript {
                     .append(')');
             if (step.action() == WriteStep.Action.UPDATE) {
                 allFound.append(" / (SELECT count(*) FROM write" + i + ')');
+            } else if (step.action() == WriteStep.Action.DELETE && steps.size() > 1) {
+                deletes.append(" + 0 * (SELECT count(*) FROM write" + i + ')');
             }
         }
-        text.append(" SELECT (SELECT counter" + allFound + " FROM raised), "
+        text.append(" SELECT (SELECT (counter" + deletes + ')' + allFound + " FROM raised), "
                 + (versions.tellsReplaced() ? "(SELECT replaced FROM raised), " : "") + WriteStep.mayBeAltered(steps)
                 + ", ?::bigint, " + ServerClock.NOW);
         return autocommit ? text.toString() : frame.around("", text.toString());

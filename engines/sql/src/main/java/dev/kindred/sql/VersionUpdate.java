@@ -10,14 +10,16 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.StringJoiner;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Checks and raises groups whose versions are all known and stored.
  *
- * <p>Each group's query selects from the one before it. So the groups are locked in key order, and the first that has another version
- * stops the rest. Only the last group can be raised as it is checked. The others are raised once it has passed.
+ * <p>Each query selects from the one before it. So the groups are locked in key order, and the first that has another version
+ * stops the rest. Only the last group can be raised as it is checked. The others are raised once it has passed,
+ * and before any row is written, since a user's trigger may change their versions again.
  */
 final class VersionUpdate implements VersionChange {
 
@@ -59,33 +61,33 @@ final class VersionUpdate implements VersionChange {
 
     @Override
     public String text(@Nullable String first) {
-        StringJoiner queries = new StringJoiner(", ");
+        List<String> queries = new ArrayList<>();
         String before = first;
         for (int i = 0; i <= last; i++) {
-            String name = i == last ? "raised" : "held" + i;
-            queries.add(name + " AS ("
-                    + (i == last && group(i).raised()
-                            ? raise(i, before) + AS_EXPECTED + " RETURNING g.counter"
-                            : "SELECT g.counter FROM " + Names.GROUPS + " g" + (before == null ? "" : ", " + before)
-                                    + AS_EXPECTED + (group(i).raised() ? " FOR NO KEY UPDATE" : " FOR SHARE")
-                                    + " OF g")
-                    + ')');
-            before = name;
+            queries.add(i == last && group(i).raised() ? raise(i, before, AS_EXPECTED) : lock(i, before));
+            before = "step" + queries.size();
         }
         for (int i = 0; i < last; i++) {
             if (group(i).raised()) {
-                queries.add("raised" + i + " AS (" + raise(i, "raised") + " WHERE g._group = ?)");
+                queries.add(raise(i, "step" + queries.size(), " WHERE g._group = ?"));
             }
         }
-        return queries.toString();
+        return IntStream.rangeClosed(1, queries.size())
+                .mapToObj(n -> (n == queries.size() ? "raised" : "step" + n) + " AS (" + queries.get(n - 1) + ')')
+                .collect(Collectors.joining(", "));
     }
 
-    private String raise(int group, @Nullable String after) {
+    private String lock(int group, @Nullable String after) {
+        return "SELECT g.counter FROM " + Names.GROUPS + " g" + (after == null ? "" : ", " + after) + AS_EXPECTED
+                + (group(group).raised() ? " FOR NO KEY UPDATE OF g" : " FOR SHARE OF g");
+    }
+
+    private String raise(int group, @Nullable String after, String where) {
         return "UPDATE " + Names.GROUPS + " g SET counter = g.counter + 1, commit_id = ?"
                 + (steps.get(group) == Step.RAISE_AND_LOG
                         ? ", changes = " + Versions.logAfter("?", "?::int", "greatest")
                         : "")
-                + (after == null ? "" : " FROM " + after);
+                + (after == null ? "" : " FROM " + after) + where + " RETURNING g.counter";
     }
 
     @Override

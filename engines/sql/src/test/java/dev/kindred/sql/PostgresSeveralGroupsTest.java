@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.kindred.Key;
 import dev.kindred.engine.Commit;
+import dev.kindred.engine.Document;
 import dev.kindred.engine.Engine;
 import dev.kindred.engine.GroupVersion;
 import dev.kindred.engine.Outcome;
@@ -116,6 +117,47 @@ class PostgresSeveralGroupsTest extends PostgresFixture {
         person.execute("COMMIT");
         assertThat(waiting.get()).isInstanceOf(Outcome.Committed.class);
         assertThat(freeGroups(person)).isEqualTo(3);
+    }
+
+    @Test
+    void aTriggerMayEditAnotherRowOfEachGroup() throws SQLException {
+        TEAMS.forEach(team -> save(engine, player(team, 2, "total", 0)));
+        edit("""
+                CREATE FUNCTION tally() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN
+                    UPDATE kindred_player SET score = score + 1 WHERE _group = NEW._group AND name = 'total';
+                    RETURN NEW;
+                END $$;
+                CREATE TRIGGER tally BEFORE UPDATE ON kindred_player FOR EACH ROW WHEN (NEW.name = 'new')
+                    EXECUTE FUNCTION tally()""");
+
+        assertThat(send(engine, writing(0b111, "new"))).isInstanceOf(Outcome.Committed.class);
+
+        assertThat(all(engine, PLAYER)).contains(player("a", 2, "total", 1), player("c", 2, "total", 1));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"a", "b"})
+    void deletesFreeTheirValuesBeforeUpdatesAndUpdatesBeforeInserts(String other) throws SQLException {
+        Document deleted = player("a", 2, "x", 0);
+        Document before = player(other, 3, "y", 0);
+        save(engine, deleted, before);
+        edit("CREATE UNIQUE INDEX ON kindred_player (name) WHERE name <> 'old'");
+        Document updated = player(other, 3, "x", 0);
+        Document inserted = player(other, 4, "y", 0);
+
+        Outcome outcome = send(
+                engine,
+                new Commit(
+                        commitId(),
+                        writing(0b011, "unused").groups().subList(0, other.equals("a") ? 1 : 2),
+                        List.of(
+                                new Write.Delete(deleted.address()),
+                                new Write.Put(updated, before, null),
+                                new Write.Insert(inserted)),
+                        List.of()));
+
+        assertThat(outcome).isInstanceOf(Outcome.Committed.class);
+        assertThat(all(engine, PLAYER)).contains(updated, inserted).doesNotContain(deleted);
     }
 
     private static long freeGroups(PgSession person) throws SQLException {
