@@ -23,6 +23,8 @@ final class CallThreads {
     private static final long CALLER_SPIN_NANOS = 50_000;
     private static final long WORKER_SPIN_NANOS = 10_000;
     private static final int TRY_ONE_IN = 16;
+
+    @SuppressWarnings("UnnecessaryLambda") // It is a marker, known by its identity.
     private static final Runnable AWAITED = () -> {};
 
     private final Executor pool;
