@@ -15,7 +15,13 @@ import dev.kindred.template.KindredTemplate;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.LongAdder;
+import java.util.function.LongFunction;
 import java.util.stream.IntStream;
 import org.springframework.util.Assert;
 
@@ -27,6 +33,7 @@ final class SharedCache implements AutoCloseable {
 
     private final HazelcastInstance member =
             Hazelcast.newHazelcastInstance(HazelcastMembers.config("benchmarks", 0, List.of()));
+    private final ExecutorService workers = Executors.newFixedThreadPool(16);
     private final Engine engine;
     private final KindredTemplate template;
 
@@ -50,7 +57,8 @@ final class SharedCache implements AutoCloseable {
         }
         List<Contender> contenders = List.of(
                 Contender.kindred(random -> Objects.requireNonNull(cache.get(key(random), String.class))),
-                Contender.peer("hazelcast-map", random -> map.get(key(random))));
+                Contender.peer("hazelcast-map", random -> map.get(key(random))),
+                shared.withTimeout(random -> map.get(key(random))));
         Trials.agree(contenders);
         return lab.rounds.measure(row, Trials.THREADS, contenders);
     }
@@ -72,7 +80,8 @@ final class SharedCache implements AutoCloseable {
                             acknowledged.increment();
                             return cache.increment(key(random), 1);
                         }),
-                        Contender.peer("hazelcast-map", random -> increment(map, key(random)))));
+                        Contender.peer("hazelcast-map", random -> increment(map, key(random))),
+                        shared.withTimeout(random -> increment(map, key(random)))));
         long stored = IntStream.range(0, KEYS)
                 .mapToLong(i -> Objects.requireNonNull(cache.get(key(i), Long.class)))
                 .sum();
@@ -80,8 +89,24 @@ final class SharedCache implements AutoCloseable {
         return results;
     }
 
+    /** The floor: the peer's whole call on another thread, which is the least that a timeout needs. */
+    private Contender withTimeout(LongFunction<Object> call) {
+        return new Contender(
+                "map-with-timeout",
+                Contender.Role.REFERENCE,
+                random -> {
+                    try {
+                        return workers.submit(() -> call.apply(random)).get(10, TimeUnit.SECONDS);
+                    } catch (ExecutionException | InterruptedException | TimeoutException e) {
+                        throw new IllegalStateException("The map did not answer.", e);
+                    }
+                },
+                null);
+    }
+
     @Override
     public void close() {
+        workers.shutdownNow();
         template.close();
         engine.close();
         member.shutdown();
