@@ -3,10 +3,12 @@ package dev.kindred.benchmarks.rows;
 import dev.kindred.benchmarks.harness.Contender;
 import dev.kindred.benchmarks.harness.Contender.Role;
 import dev.kindred.benchmarks.rows.Row.Effect;
+import dev.kindred.benchmarks.stores.report.CheckedPages;
 import dev.kindred.benchmarks.stores.report.ReportData;
 import dev.kindred.benchmarks.stores.report.jdbc.JdbcReports;
 import dev.kindred.benchmarks.stores.report.jpa.JpaReports;
 import dev.kindred.benchmarks.stores.report.kindred.KindredReports;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.LongFunction;
@@ -47,7 +49,7 @@ final class ReportRows {
             KindredReports kindred = kindred(lab, cached);
             JpaReports jpa = jpa(lab);
             int customers = data(lab).customers();
-            return List.of(
+            List<Contender> contenders = new ArrayList<>(List.of(
                     Contender.kindred(
                             random -> kindred.page(1 + random % customers).checksum()),
                     peer(
@@ -59,16 +61,26 @@ final class ReportRows {
                             lab,
                             "jpa-two-queries",
                             random ->
-                                    jpa.pageByTwoQueries(1 + random % customers).checksum()));
+                                    jpa.pageByTwoQueries(1 + random % customers).checksum())));
+            if (cached) {
+                CheckedPages floor = new CheckedPages(jpa.pools);
+                contenders.add(pooled(
+                        lab,
+                        "checked-map",
+                        Role.REFERENCE,
+                        random -> floor.page(1 + random % customers).checksum()));
+            }
+            return contenders;
         });
     }
 
     private static Contender peer(Lab lab, String name, LongFunction<Object> call) {
+        return pooled(lab, name, Role.PEER, call);
+    }
+
+    private static Contender pooled(Lab lab, String name, Role role, LongFunction<Object> call) {
         return new Contender(
-                name,
-                Role.PEER,
-                call,
-                size -> jpa(lab).pools.use(lab.peerUrl(Place.POSTGRESQL, Side.PEER_REPORTS), size));
+                name, role, call, size -> jpa(lab).pools.use(lab.peerUrl(Place.POSTGRESQL, Side.PEER_REPORTS), size));
     }
 
     /** The instances with and without a cache share one store. */
