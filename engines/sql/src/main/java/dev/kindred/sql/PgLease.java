@@ -64,13 +64,13 @@ final class PgLease {
         return unwrapped;
     }
 
-    /** Sets only what differs, since a pool resets all that was set. The engine's own connections differ in nothing. */
-    private static void adjust(Connection connection, boolean autoCommit, int socketMillis) throws SQLException {
-        if (connection.getAutoCommit() != autoCommit) {
-            connection.setAutoCommit(autoCommit);
+    /** Sets only what was found to differ, since a pool resets all that was set. The engine's own connections differ in nothing. */
+    private void adjust(Connection held, boolean wantedAutoCommit, int wantedMillis) throws SQLException {
+        if (!autoCommit) {
+            held.setAutoCommit(wantedAutoCommit);
         }
-        if (connection.getNetworkTimeout() != socketMillis) {
-            connection.setNetworkTimeout(Runnable::run, socketMillis);
+        if (socketMillis != timeouts.socketMillis()) {
+            held.setNetworkTimeout(Runnable::run, wantedMillis);
         }
     }
 
