@@ -141,7 +141,9 @@ public final class QueryRunner implements Runner {
             }
 
             Select select = direct.page(after, limit).only(plan.needed(fields));
-            return capped ? new ResultLimit().read(select, this::query) : query(select);
+            return capped
+                    ? new ResultLimit().read(select, new GrowingRead(source, plan.ordering)::upTo)
+                    : query(select);
         }
         return SnapshotPasses.run(plan, source, rows -> {
             if (offset <= MAX_SHALLOW_OFFSET || plan.seeksInIndexes()) {
@@ -161,9 +163,11 @@ public final class QueryRunner implements Runner {
     private List<Document> allOf(Select direct) {
         Select first = Objects.requireNonNull(plan.firstOfDirect);
         List<Document> rows = query(first);
-        return rows.size() < first.limit()
-                ? rows
-                : new ResultLimit().read(direct, select -> select.equals(first) ? rows : query(select));
+        if (rows.size() < first.limit()) {
+            return rows;
+        }
+        GrowingRead longer = new GrowingRead(source, plan.ordering);
+        return new ResultLimit().read(direct, select -> select.equals(first) ? rows : longer.upTo(select));
     }
 
     private List<Document> query(Select select) {

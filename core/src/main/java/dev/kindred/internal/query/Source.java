@@ -29,6 +29,11 @@ public interface Source {
 
     long count(Select select);
 
+    /** Whether each {@link #query} within a group that asks for the version gets it. */
+    default boolean givesVersions() {
+        return false;
+    }
+
     /** How it can answer a {@linkplain Select#isDerived() derived} query. */
     default Derivations.Support support(Select derived) {
         return Derivations.Support.NONE;
@@ -62,6 +67,11 @@ public interface Source {
         @Override
         public Answer<List<Document>> query(Select select, boolean versioned) {
             return engine.query(select, (versioned && read.strong()) ? read.withVersion() : read);
+        }
+
+        @Override
+        public boolean givesVersions() {
+            return read.strong();
         }
 
         @Override

@@ -34,6 +34,11 @@ record TenantSource(TenantView tenant, Source stored) implements Source {
     }
 
     @Override
+    public boolean givesVersions() {
+        return stored.givesVersions();
+    }
+
+    @Override
     public List<Answer<List<Document>>> queryEach(Select select, List<Key<?>> ancestors) {
         // Roots of different kinds may be shared in part, and so lie in different stored kinds.
         if (ancestors.stream().map(key -> key.root().kind()).distinct().count() > 1) {

@@ -1,0 +1,147 @@
+package dev.kindred.sql;
+
+import static dev.kindred.query.Criteria.where;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.kindred.Ancestor;
+import dev.kindred.Consistency;
+import dev.kindred.EntityGroup;
+import dev.kindred.Key;
+import dev.kindred.cache.CacheSettings;
+import dev.kindred.engine.Answer;
+import dev.kindred.engine.Document;
+import dev.kindred.engine.ForwardingEngine;
+import dev.kindred.engine.Read;
+import dev.kindred.engine.ResultLimit;
+import dev.kindred.engine.Select;
+import dev.kindred.query.Query;
+import dev.kindred.template.KindredTemplate;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestInstance;
+import org.junit.jupiter.api.io.TempDir;
+import org.springframework.data.annotation.Id;
+import org.springframework.data.domain.Sort;
+
+/** A group's list that takes three reads, each with a higher limit. */
+@TestInstance(TestInstance.Lifecycle.PER_CLASS)
+class LongListTest {
+
+    @EntityGroup
+    record Shelf(@Id long id) {}
+
+    record Book(@Id long id, @Ancestor Key<Shelf> shelf, int score) {}
+
+    private static final int FIRST = ResultLimit.UNWEIGHED_ROWS;
+    private static final int SECOND = 32 * FIRST;
+    private static final int FURTHER = 10;
+    private static final int ALL = SECOND + FURTHER;
+    private static final Key<Shelf> SHELF = Key.of(Shelf.class, 1L);
+    private static final Query SHELVED = Query.of(where("shelf").is(SHELF));
+
+    /** Scores tie, also where one read ends and the next begins. */
+    private final List<Book> books = IntStream.rangeClosed(1, ALL)
+            .mapToObj(i -> new Book(i, SHELF, i % 7))
+            .toList();
+
+    /** The size of each answer that the engine gave to a query for books. */
+    private final List<Integer> answers = new ArrayList<>();
+
+    private Runnable afterSecondRead = () -> {};
+    private Path folder;
+    private KindredTemplate writer;
+
+    @BeforeAll
+    void fill(@TempDir Path empty) {
+        folder = empty;
+        writer = KindredTemplate.builder(EmbeddedEngine.open(folder)).build();
+        writer.saveAll(books);
+    }
+
+    @AfterAll
+    void close() {
+        writer.close();
+    }
+
+    private KindredTemplate reader(CacheSettings cache) {
+        return KindredTemplate.builder(new ForwardingEngine(EmbeddedEngine.open(folder)) {
+                    @Override
+                    public Answer<List<Document>> query(Select select, Read read) {
+                        Answer<List<Document>> answer = super.query(select, read);
+                        if (select.kind().name().equals("Book")) {
+                            answers.add(answer.value().size());
+                        }
+                        if (answer.value().size() == SECOND) {
+                            afterSecondRead.run();
+                        }
+                        return answer;
+                    }
+                })
+                .cache(cache)
+                .build();
+    }
+
+    private List<Book> list(KindredTemplate reader, Query query) {
+        answers.clear();
+        return reader.query(query, Book.class).list();
+    }
+
+    @Test
+    void theThirdReadFetchesOnlyTheFurtherRows() {
+        try (KindredTemplate reader = reader(CacheSettings.DEFAULTS)) {
+            assertThat(list(reader, SHELVED)).isEqualTo(books);
+            assertThat(answers).containsExactly(FIRST, SECOND, FURTHER);
+
+            assertThat(list(reader, SHELVED.sort(Sort.by("score")).limit(ALL - 1)))
+                    .isEqualTo(books.stream()
+                            .sorted(Comparator.comparing(Book::score))
+                            .limit(ALL - 1)
+                            .toList());
+            assertThat(answers).containsExactly(FIRST, SECOND, FURTHER - 1);
+        }
+    }
+
+    @Test
+    void aWriteBetweenTheReadsHasAllRowsReadAgain() {
+        Book moved = new Book(7, SHELF, 99);
+        afterSecondRead = () -> writer.save(moved);
+        try (KindredTemplate reader = reader(CacheSettings.DEFAULTS.withEnabled(false))) {
+            List<Book> found = list(reader, SHELVED.sort(Sort.by("score")));
+
+            assertThat(found.stream().filter(book -> book.id() == moved.id())).containsExactly(moved);
+            assertThat(answers).containsExactly(FIRST, SECOND, FURTHER + 1, ALL);
+        } finally {
+            afterSecondRead = () -> {};
+            writer.save(books.get(6));
+        }
+    }
+
+    @Test
+    void anEventualListComesWholeFromItsLastRead() {
+        try (KindredTemplate reader = reader(CacheSettings.DEFAULTS)) {
+            // A thread that has just written would get a strong read.
+            assertThat(CompletableFuture.supplyAsync(() -> list(reader, SHELVED.consistency(Consistency.EVENTUAL)))
+                            .join())
+                    .isEqualTo(books);
+            assertThat(answers).containsExactly(FIRST, SECOND, ALL);
+        }
+    }
+
+    @Test
+    void aCacheWithRoomForTheListComesToHoldIt() {
+        try (KindredTemplate reader = reader(CacheSettings.DEFAULTS.withMaxBytes(1L << 30))) {
+            list(reader, SHELVED);
+            list(reader, SHELVED);
+
+            assertThat(list(reader, SHELVED)).isEqualTo(books);
+            assertThat(answers).isEmpty();
+        }
+    }
+}
