@@ -6,17 +6,19 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.kindred.Ancestor;
 import dev.kindred.Consistency;
 import dev.kindred.EntityGroup;
+import dev.kindred.ExpiresAt;
 import dev.kindred.Key;
 import dev.kindred.cache.CacheSettings;
 import dev.kindred.engine.Answer;
 import dev.kindred.engine.Document;
+import dev.kindred.engine.Engine;
 import dev.kindred.engine.ForwardingEngine;
 import dev.kindred.engine.Read;
 import dev.kindred.engine.ResultLimit;
 import dev.kindred.engine.Select;
 import dev.kindred.query.Query;
 import dev.kindred.template.KindredTemplate;
-import java.nio.file.Path;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -26,18 +28,21 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
-import org.junit.jupiter.api.io.TempDir;
 import org.springframework.data.annotation.Id;
 import org.springframework.data.domain.Sort;
 
-/** A group's list that takes three reads, each with a higher limit. */
+/** A tenant's list, within one group, that takes three reads. */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
-class LongListTest {
+abstract class LongListTest {
 
     @EntityGroup
     record Shelf(@Id long id) {}
 
-    record Book(@Id long id, @Ancestor Key<Shelf> shelf, int score) {}
+    record Book(
+            @Id long id,
+            @Ancestor Key<Shelf> shelf,
+            int score,
+            @ExpiresAt Instant expires) {}
 
     private static final int FIRST = ResultLimit.UNWEIGHED_ROWS;
     private static final int SECOND = 32 * FIRST;
@@ -48,20 +53,21 @@ class LongListTest {
 
     /** Scores tie, also where one read ends and the next begins. */
     private final List<Book> books = IntStream.rangeClosed(1, ALL)
-            .mapToObj(i -> new Book(i, SHELF, i % 7))
+            .mapToObj(i -> new Book(i, SHELF, i % 7, null))
             .toList();
 
     /** The size of each answer that the engine gave to a query for books. */
     private final List<Integer> answers = new ArrayList<>();
 
     private Runnable afterSecondRead = () -> {};
-    private Path folder;
     private KindredTemplate writer;
 
+    /** Another engine on the one store. */
+    abstract Engine open();
+
     @BeforeAll
-    void fill(@TempDir Path empty) {
-        folder = empty;
-        writer = KindredTemplate.builder(EmbeddedEngine.open(folder)).build();
+    void fill() {
+        writer = KindredTemplate.builder(open()).tenants(() -> "acme").build();
         writer.saveAll(books);
     }
 
@@ -71,11 +77,11 @@ class LongListTest {
     }
 
     private KindredTemplate reader(CacheSettings cache) {
-        return KindredTemplate.builder(new ForwardingEngine(EmbeddedEngine.open(folder)) {
+        return KindredTemplate.builder(new ForwardingEngine(open()) {
                     @Override
                     public Answer<List<Document>> query(Select select, Read read) {
                         Answer<List<Document>> answer = super.query(select, read);
-                        if (select.kind().name().equals("Book")) {
+                        if (select.kind().name().contains("Book")) {
                             answers.add(answer.value().size());
                         }
                         if (answer.value().size() == SECOND) {
@@ -84,6 +90,7 @@ class LongListTest {
                         return answer;
                     }
                 })
+                .tenants(() -> "acme")
                 .cache(cache)
                 .build();
     }
@@ -110,7 +117,7 @@ class LongListTest {
 
     @Test
     void aWriteBetweenTheReadsHasAllRowsReadAgain() {
-        Book moved = new Book(7, SHELF, 99);
+        Book moved = new Book(7, SHELF, 99, null);
         afterSecondRead = () -> writer.save(moved);
         try (KindredTemplate reader = reader(CacheSettings.DEFAULTS.withEnabled(false))) {
             List<Book> found = list(reader, SHELVED.sort(Sort.by("score")));
@@ -120,6 +127,18 @@ class LongListTest {
         } finally {
             afterSecondRead = () -> {};
             writer.save(books.get(6));
+        }
+    }
+
+    @Test
+    void anExpiredRowMakesNoGapAndNoRepeat() {
+        Book first = books.get(0);
+        writer.save(new Book(first.id(), SHELF, first.score(), Instant.EPOCH));
+        try (KindredTemplate reader = reader(CacheSettings.DEFAULTS)) {
+            assertThat(list(reader, SHELVED)).isEqualTo(books.subList(1, ALL));
+            assertThat(answers).endsWith(SECOND, FURTHER - 1);
+        } finally {
+            writer.save(first);
         }
     }
 
