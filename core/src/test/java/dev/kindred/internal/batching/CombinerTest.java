@@ -7,12 +7,19 @@ import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.ThreadFactory;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledForJreRange;
+import org.junit.jupiter.api.condition.JRE;
+import org.springframework.core.task.VirtualThreadTaskExecutor;
 import org.springframework.dao.TransientDataAccessResourceException;
 
 class CombinerTest {
@@ -47,6 +54,38 @@ class CombinerTest {
 
         assertThat(List.of(first.get(), second.await(), third.await())).containsExactly(0, 4, 6);
         assertThat(batches).containsExactly(List.of(0), List.of(2, 3));
+    }
+
+    @Test
+    @EnabledForJreRange(min = JRE.JAVA_21)
+    void aVirtualCallerThatGetsNoCarrierHoldsUpNobodyInItsBatch() throws Exception {
+        ThreadFactory virtual = new VirtualThreadTaskExecutor().getVirtualThreadFactory();
+        Combiner<Integer, Integer> combiner = doubling(null);
+        Future<Integer> first = stall(combiner);
+        Future<Integer> starved = queue(combiner, 2, virtual);
+        Future<Integer> behind = queue(combiner, 3, Thread::new);
+
+        CountDownLatch carriers = new CountDownLatch(Runtime.getRuntime().availableProcessors());
+        CompletableFuture<Void> released = new CompletableFuture<>();
+        try {
+            for (long left = carriers.getCount(); left > 0; left--) {
+                virtual.newThread(() -> {
+                            carriers.countDown();
+                            while (!released.isDone()) {
+                                Thread.onSpinWait();
+                            }
+                        })
+                        .start();
+            }
+            carriers.await();
+            gate.complete(null);
+
+            assertThat(behind.get(10, TimeUnit.SECONDS)).isEqualTo(6);
+            assertThat(starved).isNotDone();
+        } finally {
+            released.complete(null);
+        }
+        assertThat(List.of(first.get(), starved.get())).containsExactly(0, 4);
     }
 
     @Test
@@ -112,6 +151,18 @@ class CombinerTest {
                 () -> 1,
                 stall,
                 threads);
+    }
+
+    /** Returns once the caller sleeps in the queue. */
+    private static Future<Integer> queue(Combiner<Integer, Integer> combiner, int request, ThreadFactory factory) {
+        FutureTask<Integer> call = new FutureTask<>(combiner.submit(request)::await);
+        Thread caller = factory.newThread(call);
+        caller.setDaemon(true);
+        caller.start();
+        while (caller.getState() != Thread.State.WAITING) {
+            Thread.onSpinWait();
+        }
+        return call;
     }
 
     private Future<Integer> stall(Combiner<Integer, Integer> combiner) {
