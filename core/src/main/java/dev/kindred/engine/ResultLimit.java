@@ -57,7 +57,7 @@ public final class ResultLimit {
 
     /**
      * Answers a query without asking the engine for more rows than the limit has room for. A long answer is weighed,
-     * and then read again from its start with a higher limit, so that the result is one read and one snapshot. The
+     * and then asked for again from its start with a higher limit, so that the result is one answer and one snapshot. The
      * result is not {@linkplain #add added}.
      */
     public List<Document> read(Select select, Function<Select, List<Document>> engine) {

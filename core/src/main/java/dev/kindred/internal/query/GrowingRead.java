@@ -41,7 +41,7 @@ final class GrowingRead {
         }
         // Most results end within the first read, which therefore does not pay for a version.
         boolean versioned =
-                select.limit() > ResultLimit.UNWEIGHED_ROWS && select.ancestor() != null && source.givesVersions();
+                select.limit() > ResultLimit.UNWEIGHED_ROWS && select.ancestor() != null && source.hasExactVersions();
         Answer<List<Document>> all = source.query(select, versioned);
         rows = all.value();
         // The cache keeps no later page. If it had this answer, it may have the longer one too.

@@ -29,8 +29,8 @@ public interface Source {
 
     long count(Select select);
 
-    /** Whether each {@link #query} within a group that asks for the version gets it. */
-    default boolean givesVersions() {
+    /** Whether a {@link #query} within a group gets the version that it asks for, and no row changes or expires while that stands. */
+    default boolean hasExactVersions() {
         return false;
     }
 
@@ -70,8 +70,8 @@ public interface Source {
         }
 
         @Override
-        public boolean givesVersions() {
-            return read.strong();
+        public boolean hasExactVersions() {
+            return read.strong() && engine.capabilities().has(Capabilities.Feature.SEES_FOREIGN_WRITES);
         }
 
         @Override

@@ -110,11 +110,6 @@ public final class UnexpiredSource implements Source {
     }
 
     @Override
-    public boolean givesVersions() {
-        return source.givesVersions();
-    }
-
-    @Override
     public long count(Select select) {
         if (select.kind().expiry() == null) {
             return source.count(select);

@@ -34,8 +34,8 @@ record TenantSource(TenantView tenant, Source stored) implements Source {
     }
 
     @Override
-    public boolean givesVersions() {
-        return stored.givesVersions();
+    public boolean hasExactVersions() {
+        return stored.hasExactVersions();
     }
 
     @Override

@@ -10,6 +10,8 @@ import dev.kindred.ExpiresAt;
 import dev.kindred.Key;
 import dev.kindred.cache.CacheSettings;
 import dev.kindred.engine.Answer;
+import dev.kindred.engine.Capabilities;
+import dev.kindred.engine.Capabilities.Feature;
 import dev.kindred.engine.Document;
 import dev.kindred.engine.Engine;
 import dev.kindred.engine.ForwardingEngine;
@@ -18,14 +20,20 @@ import dev.kindred.engine.ResultLimit;
 import dev.kindred.engine.Select;
 import dev.kindred.query.Query;
 import dev.kindred.template.KindredTemplate;
+import java.time.Duration;
 import java.time.Instant;
+import java.time.InstantSource;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
 import org.springframework.data.annotation.Id;
@@ -38,11 +46,12 @@ abstract class LongListTest {
     @EntityGroup
     record Shelf(@Id long id) {}
 
-    record Book(
+    record Book(@Id long id, @Ancestor Key<Shelf> shelf, int score) {}
+
+    record Loan(
             @Id long id,
             @Ancestor Key<Shelf> shelf,
-            int score,
-            @ExpiresAt Instant expires) {}
+            @ExpiresAt Instant due) {}
 
     private static final int FIRST = ResultLimit.UNWEIGHED_ROWS;
     private static final int SECOND = 32 * FIRST;
@@ -53,13 +62,15 @@ abstract class LongListTest {
 
     /** Scores tie, also where one read ends and the next begins. */
     private final List<Book> books = IntStream.rangeClosed(1, ALL)
-            .mapToObj(i -> new Book(i, SHELF, i % 7, null))
+            .mapToObj(i -> new Book(i, SHELF, i % 7))
             .toList();
 
     /** The size of each answer that the engine gave to a query for books. */
     private final List<Integer> answers = new ArrayList<>();
 
-    private Runnable afterSecondRead = () -> {};
+    private Runnable afterSecondRead;
+    private boolean seesForeignWrites;
+    private volatile Duration clockAhead;
     private KindredTemplate writer;
 
     /** Another engine on the one store. */
@@ -71,13 +82,29 @@ abstract class LongListTest {
         writer.saveAll(books);
     }
 
+    @BeforeEach
+    void reset() {
+        afterSecondRead = () -> {};
+        seesForeignWrites = true;
+        clockAhead = Duration.ZERO;
+    }
+
     @AfterAll
     void close() {
         writer.close();
     }
 
     private KindredTemplate reader(CacheSettings cache) {
+        InstantSource time = () -> Instant.now().plus(clockAhead);
         return KindredTemplate.builder(new ForwardingEngine(open()) {
+                    @Override
+                    public Capabilities capabilities() {
+                        Capabilities own = super.capabilities();
+                        Set<Feature> features = new HashSet<>(own.features());
+                        features.removeIf(feature -> feature == Feature.SEES_FOREIGN_WRITES && !seesForeignWrites);
+                        return new Capabilities(own.name(), features, own.maxGroups(), own.maxItems(), own.maxBytes());
+                    }
+
                     @Override
                     public Answer<List<Document>> query(Select select, Read read) {
                         Answer<List<Document>> answer = super.query(select, read);
@@ -91,6 +118,7 @@ abstract class LongListTest {
                     }
                 })
                 .tenants(() -> "acme")
+                .clock(time.withZone(ZoneOffset.UTC))
                 .cache(cache)
                 .build();
     }
@@ -117,7 +145,7 @@ abstract class LongListTest {
 
     @Test
     void aWriteBetweenTheReadsHasAllRowsReadAgain() {
-        Book moved = new Book(7, SHELF, 99, null);
+        Book moved = new Book(7, SHELF, 99);
         afterSecondRead = () -> writer.save(moved);
         try (KindredTemplate reader = reader(CacheSettings.DEFAULTS.withEnabled(false))) {
             List<Book> found = list(reader, SHELVED.sort(Sort.by("score")));
@@ -125,20 +153,30 @@ abstract class LongListTest {
             assertThat(found.stream().filter(book -> book.id() == moved.id())).containsExactly(moved);
             assertThat(answers).containsExactly(FIRST, SECOND, FURTHER + 1, ALL);
         } finally {
-            afterSecondRead = () -> {};
             writer.save(books.get(6));
         }
     }
 
     @Test
-    void anExpiredRowMakesNoGapAndNoRepeat() {
-        Book first = books.get(0);
-        writer.save(new Book(first.id(), SHELF, first.score(), Instant.EPOCH));
+    void rowsThatExpireTogetherBetweenTheReadsAreAllLeftOut() {
+        Instant due = Instant.now().plus(Duration.ofHours(1));
+        writer.saveAll(
+                books.stream().map(book -> new Loan(book.id(), SHELF, due)).toList());
+        try (KindredTemplate reader = reader(CacheSettings.DEFAULTS.withEnabled(false))) {
+            assertThat(reader.query(SHELVED, Loan.class).list().size()).isEqualTo(ALL);
+
+            // The clock is read before each request, so the second answer is still whole.
+            afterSecondRead = () -> clockAhead = Duration.ofHours(2);
+            assertThat(reader.query(SHELVED, Loan.class).list().size()).isZero();
+        }
+    }
+
+    @Test
+    void whereOtherClientsRaiseNoVersionTheListComesWholeFromItsLastRead() {
+        seesForeignWrites = false;
         try (KindredTemplate reader = reader(CacheSettings.DEFAULTS)) {
-            assertThat(list(reader, SHELVED)).isEqualTo(books.subList(1, ALL));
-            assertThat(answers).endsWith(SECOND, FURTHER - 1);
-        } finally {
-            writer.save(first);
+            assertThat(list(reader, SHELVED)).isEqualTo(books);
+            assertThat(answers).containsExactly(FIRST, SECOND, ALL);
         }
     }
 
