@@ -238,7 +238,7 @@ final class Queries implements AssembledEngine.QueryReads {
                     row = row.listedAs(Listings.over(row, entry(segment, results.get(i))));
                 }
                 if (row != null && wanted.test(row.listing())) {
-                    rows.add(row);
+                    rows.add(covered || staleIndex ? row : atItsEntry(row, select, results.get(i)));
                 }
             }
             more = batch.getMoreResults() == QueryResultBatch.MoreResultsType.NOT_FINISHED
@@ -246,6 +246,21 @@ final class Queries implements AssembledEngine.QueryReads {
             query.setStartCursor(batch.getEndCursor());
         }
         return rows;
+    }
+
+    /** A row keeps the place that its extra properties give it, so that a cursor from it skips and repeats no other row. */
+    private Document atItsEntry(Document row, Select select, Entity entity) {
+        Map<FieldPath, @Nullable Object> listed = new HashMap<>();
+        for (Order step : select.order()) {
+            FieldPath path = step.path();
+            Value extra = IndexValues.hasExtraProperty(path)
+                    ? entity.getPropertiesMap().get(IndexValues.property(path))
+                    : null;
+            if (extra != null && !extra.hasArrayValue()) {
+                listed.put(path, values.read(path, extra));
+            }
+        }
+        return listed.isEmpty() ? row : row.listedAs(Listings.over(row, listed));
     }
 
     /** Whether the index has every wanted field exactly. It drops a decimal's scale and the sign of a zero. */
