@@ -1,5 +1,8 @@
 package dev.kindred.benchmarks.rows;
 
+import com.hazelcast.client.HazelcastClient;
+import com.hazelcast.client.config.ClientConfig;
+import com.hazelcast.client.config.RoutingMode;
 import com.hazelcast.core.Hazelcast;
 import com.hazelcast.core.HazelcastInstance;
 import com.hazelcast.map.IMap;
@@ -10,6 +13,7 @@ import dev.kindred.cache.CasCache;
 import dev.kindred.cache.HazelcastSharing;
 import dev.kindred.engine.Engine;
 import dev.kindred.servers.HazelcastMembers;
+import dev.kindred.servers.TcpProxy;
 import dev.kindred.sql.EmbeddedEngine;
 import dev.kindred.template.KindredTemplate;
 import java.time.Duration;
@@ -25,7 +29,7 @@ import java.util.function.LongFunction;
 import java.util.stream.IntStream;
 import org.springframework.util.Assert;
 
-/** A {@link CasCache} on one embedded Hazelcast member, against a bare map of that member, which has no timeout. */
+/** A {@link CasCache} against a bare map of the same Hazelcast member or client, which has no timeout. */
 final class SharedCache implements AutoCloseable {
 
     private static final int KEYS = 1000;
@@ -33,23 +37,43 @@ final class SharedCache implements AutoCloseable {
 
     private final HazelcastInstance member =
             Hazelcast.newHazelcastInstance(HazelcastMembers.config("benchmarks", 0, List.of()));
-    private final ExecutorService workers = Executors.newFixedThreadPool(16);
+    private final ExecutorService workers;
+    private final TcpProxy proxy =
+            TcpProxy.to(member.getCluster().getLocalMember().getAddress().getPort());
+    private final HazelcastInstance hazelcast;
+    private final List<Integer> threads;
+    private final Lab lab;
     private final Engine engine;
     private final KindredTemplate template;
 
-    private SharedCache(Lab lab) {
-        engine = EmbeddedEngine.open(lab.work.resolve("shared-cache"));
+    private SharedCache(Lab lab, boolean far) {
+        this.lab = lab;
+        // Each is the faster pool in its place.
+        workers = far ? Executors.newCachedThreadPool() : Executors.newFixedThreadPool(16);
+        proxy.delayOverlapping(Duration.ofMillis(1));
+        hazelcast = far ? clientThrough(proxy) : member;
+        threads = far ? List.of(1, 32, 200) : Trials.THREADS;
+        engine = EmbeddedEngine.open(lab.work.resolve(far ? "shared-cache-far" : "shared-cache"));
         // A pause of the whole JVM must not turn into a miss, which would be quicker than a hit.
         template = KindredTemplate.builder(engine)
                 .cache(CacheSettings.DEFAULTS.withTimeout(Duration.ofSeconds(10)))
-                .sharedThrough(HazelcastSharing.of(member))
+                .sharedThrough(HazelcastSharing.of(hazelcast))
                 .build();
     }
 
-    static List<Result> hit(String row, Lab lab) {
-        SharedCache shared = of(lab);
-        CasCache cache = shared.template.cache().manager().getCache("texts");
-        IMap<String, String> map = shared.member.getMap("texts");
+    /** On a member in this process. */
+    static SharedCache near(Lab lab) {
+        return lab.once("near cache", SharedCache.class, () -> new SharedCache(lab, false));
+    }
+
+    /** On a client whose member is a millisecond away. */
+    static SharedCache far(Lab lab) {
+        return lab.once("far cache", SharedCache.class, () -> new SharedCache(lab, true));
+    }
+
+    List<Result> hit(String row) {
+        CasCache cache = template.cache().manager().getCache("texts");
+        IMap<String, String> map = hazelcast.getMap("texts");
         for (int i = 0; i < KEYS; i++) {
             String text = key(i).repeat(60);
             cache.set(key(i), text, HOUR);
@@ -58,15 +82,14 @@ final class SharedCache implements AutoCloseable {
         List<Contender> contenders = List.of(
                 Contender.kindred(random -> Objects.requireNonNull(cache.get(key(random), String.class))),
                 Contender.peer("hazelcast-map", random -> map.get(key(random))),
-                shared.withTimeout(random -> map.get(key(random))));
+                withTimeout(random -> map.get(key(random))));
         Trials.agree(contenders);
-        return lab.rounds.measure(row, Trials.THREADS, contenders);
+        return lab.rounds.measure(row, threads, contenders);
     }
 
-    static List<Result> compareAndSet(String row, Lab lab) {
-        SharedCache shared = of(lab);
-        CasCache cache = shared.template.cache().manager().getCache("counts");
-        IMap<String, Long> map = shared.member.getMap("counts");
+    List<Result> compareAndSet(String row) {
+        CasCache cache = template.cache().manager().getCache("counts");
+        IMap<String, Long> map = hazelcast.getMap("counts");
         for (int i = 0; i < KEYS; i++) {
             cache.set(key(i), 0L, HOUR);
             map.set(key(i), 0L);
@@ -74,14 +97,14 @@ final class SharedCache implements AutoCloseable {
         LongAdder acknowledged = new LongAdder();
         List<Result> results = lab.rounds.measure(
                 row,
-                Trials.THREADS,
+                threads,
                 List.of(
                         Contender.kindred(random -> {
                             acknowledged.increment();
                             return cache.increment(key(random), 1);
                         }),
                         Contender.peer("hazelcast-map", random -> increment(map, key(random))),
-                        shared.withTimeout(random -> increment(map, key(random)))));
+                        withTimeout(random -> increment(map, key(random)))));
         long stored = IntStream.range(0, KEYS)
                 .mapToLong(i -> Objects.requireNonNull(cache.get(key(i), Long.class)))
                 .sum();
@@ -109,6 +132,8 @@ final class SharedCache implements AutoCloseable {
         workers.shutdownNow();
         template.close();
         engine.close();
+        hazelcast.shutdown();
+        proxy.close();
         member.shutdown();
     }
 
@@ -121,8 +146,11 @@ final class SharedCache implements AutoCloseable {
         }
     }
 
-    private static SharedCache of(Lab lab) {
-        return lab.once(SharedCache.class, SharedCache.class, () -> new SharedCache(lab));
+    private static HazelcastInstance clientThrough(TcpProxy proxy) {
+        ClientConfig config = HazelcastMembers.clientConfig("benchmarks", List.of(proxy.port()));
+        // Otherwise it would learn the member's own address, and pass the proxy by.
+        config.getNetworkConfig().getClusterRoutingConfig().setRoutingMode(RoutingMode.SINGLE_MEMBER);
+        return HazelcastClient.newHazelcastClient(config);
     }
 
     private static String key(long random) {

@@ -56,8 +56,22 @@ final class WideRows {
         return List.of(
                 new Row("wide-start-up", READS, StartUp::measure),
                 CacheHits.row("wide-cache-get-skewed"),
-                new Row("wide-hazelcast-hit", READS, SharedCache::hit),
-                new Row("wide-compare-and-set", UPDATES, SharedCache::compareAndSet));
+                new Row(
+                        "wide-hazelcast-hit",
+                        READS,
+                        (row, lab) -> SharedCache.near(lab).hit(row)),
+                new Row(
+                        "wide-hazelcast-hit-far",
+                        READS,
+                        (row, lab) -> SharedCache.far(lab).hit(row)),
+                new Row(
+                        "wide-compare-and-set",
+                        UPDATES,
+                        (row, lab) -> SharedCache.near(lab).compareAndSet(row)),
+                new Row(
+                        "wide-compare-and-set-far",
+                        UPDATES,
+                        (row, lab) -> SharedCache.far(lab).compareAndSet(row)));
     }
 
     private List<Row> rows() {

@@ -1,10 +1,11 @@
 package dev.kindred.servers;
 
+import com.hazelcast.client.config.ClientConfig;
 import com.hazelcast.config.Config;
 import com.hazelcast.config.JoinConfig;
 import java.util.List;
 
-/** Settings for Hazelcast members that stay on the loopback address. The caller brings Hazelcast itself. */
+/** Settings for Hazelcast members and clients that stay on the loopback address. The caller brings Hazelcast itself. */
 public final class HazelcastMembers {
 
     private HazelcastMembers() {}
@@ -28,6 +29,14 @@ public final class HazelcastMembers {
         join.getAutoDetectionConfig().setEnabled(false);
         join.getMulticastConfig().setEnabled(false);
         peers.forEach(peer -> join.getTcpIpConfig().setEnabled(true).addMember(Workspace.HOST + ":" + peer));
+        return config;
+    }
+
+    /** A client that calls nobody but the members on these ports. */
+    public static ClientConfig clientConfig(String cluster, List<Integer> ports) {
+        ClientConfig config = new ClientConfig().setClusterName(cluster).setProperty("hazelcast.logging.type", "slf4j");
+        config.getNetworkConfig().getAutoDetectionConfig().setEnabled(false);
+        ports.forEach(port -> config.getNetworkConfig().addAddress(Workspace.HOST + ":" + port));
         return config;
     }
 }

@@ -8,10 +8,14 @@ import java.net.ServerSocket;
 import java.net.Socket;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
+import java.util.Arrays;
 import java.util.HashSet;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.LockSupport;
@@ -41,8 +45,10 @@ public final class TcpProxy implements AutoCloseable {
     private final Set<Link> links = ConcurrentHashMap.newKeySet();
     private final AtomicReference<@Nullable Cut> nextCut = new AtomicReference<>();
     private final AtomicLong commitRoundTrips = new AtomicLong();
+    private final ScheduledExecutorService underWay = Executors.newSingleThreadScheduledExecutor();
     private volatile @Nullable Link holder;
     private volatile long delayNanos;
+    private volatile boolean overlapping;
     private volatile boolean stalled;
 
     private TcpProxy(int target) throws IOException {
@@ -77,6 +83,12 @@ public final class TcpProxy implements AutoCloseable {
     /** Adds this much to each round trip. */
     public void delay(Duration roundTrip) {
         delayNanos = roundTrip.toNanos();
+    }
+
+    /** The same for a client that sends further requests while it awaits an answer. Call it before the client connects. */
+    public void delayOverlapping(Duration roundTrip) {
+        delay(roundTrip);
+        overlapping = true;
     }
 
     /** Passes nothing on and closes nothing, as a host that has lost its power, until {@link #resume()}. */
@@ -127,6 +139,7 @@ public final class TcpProxy implements AutoCloseable {
 
     @Override
     public void close() {
+        underWay.shutdownNow();
         try {
             listener.close();
         } catch (IOException e) {
@@ -185,6 +198,10 @@ public final class TcpProxy implements AutoCloseable {
                 byte[] buffer = new byte[1 << 16];
                 InputStream in = client.getInputStream();
                 for (int length = in.read(buffer); length >= 0; length = in.read(buffer)) {
+                    if (overlapping) {
+                        passLater(Arrays.copyOf(buffer, length));
+                        continue;
+                    }
                     boolean commits = isCommit(new String(buffer, 0, length, StandardCharsets.ISO_8859_1));
                     Cut cut = commits ? nextCut.getAndSet(null) : null;
                     if (cut == Cut.BEFORE_COMMIT) {
@@ -204,6 +221,16 @@ public final class TcpProxy implements AutoCloseable {
                     pass(buffer, length, server);
                 }
             }
+        }
+
+        private void passLater(byte[] request) {
+            var unused = underWay.schedule(
+                    () -> {
+                        pass(request, request.length, server);
+                        return true;
+                    },
+                    delayNanos,
+                    TimeUnit.NANOSECONDS);
         }
 
         private void hold(byte[] commit, int length) throws IOException {

@@ -11,11 +11,8 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
-import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
-import java.util.concurrent.ThreadFactory;
-import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Consumer;
@@ -40,7 +37,6 @@ public final class Cluster implements AutoCloseable {
     private final RepairingStore values;
     private final CircuitBreaker breaker;
     private final List<Consumer<byte[]>> listeners = new CopyOnWriteArrayList<>();
-    private final ExecutorService calls;
     private final CallThreads callThreads;
     private final ExecutorService fills;
     private final ScheduledThreadPoolExecutor timer;
@@ -49,9 +45,8 @@ public final class Cluster implements AutoCloseable {
 
     /** Waits a few seconds for the cluster, and keeps trying in the background if that was not enough. */
     public Cluster(ClusterClient client, Duration timeout, Clock clock, Threads threads) {
-        this.calls = pool(threads.named("cache-call"), 16, 10_000);
-        this.callThreads = new CallThreads(calls);
-        this.fills = pool(threads.named("cache-fill"), 1, 256);
+        this.callThreads = new CallThreads(threads.named("cache-call"));
+        this.fills = CallThreads.pool(threads.named("cache-fill"), 1, 256);
         this.timer = new ScheduledThreadPoolExecutor(2, threads.named("cache-timer"));
         // With both threads running, scheduling never has to start one, so it cannot fail for want of one.
         timer.prestartAllCoreThreads();
@@ -156,7 +151,7 @@ public final class Cluster implements AutoCloseable {
             return true;
         }));
         connected = false;
-        calls.shutdownNow();
+        callThreads.stop();
     }
 
     private <T extends @Nullable Object> void run(
@@ -197,12 +192,5 @@ public final class Cluster implements AutoCloseable {
         } catch (RuntimeException | Error e) {
             log.debug("Background work on the shared cache failed.", e);
         }
-    }
-
-    private static ExecutorService pool(ThreadFactory factory, int threads, int queue) {
-        ThreadPoolExecutor pool = new ThreadPoolExecutor(
-                threads, threads, 1, TimeUnit.MINUTES, new LinkedBlockingQueue<>(queue), factory);
-        pool.allowCoreThreadTimeOut(true);
-        return pool;
     }
 }

@@ -8,15 +8,21 @@ import dev.kindred.engine.Threads;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -98,6 +104,36 @@ class ClusterTest {
 
         assertThat(store.get("a")).isNull();
         gate.complete(true);
+    }
+
+    @Test
+    void callsToADistantClusterDoNotWaitForEachOtherUpToALimit() throws Exception {
+        CompletableFuture<Boolean> gate = new CompletableFuture<>();
+        AtomicInteger underWay = new AtomicInteger();
+        ExecutorService callers = Executors.newCachedThreadPool();
+        try (Cluster patient = new Cluster(client, Duration.ofMinutes(1), Clock.systemUTC(), Threads.DEFAULT)) {
+            for (int i = 0; i < 10; i++) {
+                patient.call(unused -> new CompletableFuture<Boolean>()
+                        .completeOnTimeout(true, 2, TimeUnit.MILLISECONDS)
+                        .join());
+            }
+
+            List<Future<Boolean>> answers = Stream.generate(() -> callers.submit(() -> patient.<Boolean>call(unused -> {
+                        underWay.incrementAndGet();
+                        return gate.join();
+                    })))
+                    .limit(300)
+                    .toList();
+
+            await().during(Duration.ofMillis(200)).until(() -> underWay.get() == 256);
+            gate.complete(true);
+            for (Future<Boolean> answer : answers) {
+                assertThat(answer.get()).isTrue();
+            }
+        } finally {
+            gate.complete(false);
+            callers.shutdown();
+        }
     }
 
     @Test

@@ -46,13 +46,7 @@ final class Members implements AutoCloseable {
     }
 
     ClientConfig clientConfig() {
-        ClientConfig config = new ClientConfig().setClusterName(name).setProperty("hazelcast.logging.type", "slf4j");
-        config.getNetworkConfig()
-                .setAddresses(new ArrayList<>(
-                        ports.stream().map(port -> "127.0.0.1:" + port).toList()))
-                .getAutoDetectionConfig()
-                .setEnabled(false);
-        return config;
+        return HazelcastMembers.clientConfig(name, ports);
     }
 
     /** Starts a new, empty cluster on the ports of this one, which has been closed. */
