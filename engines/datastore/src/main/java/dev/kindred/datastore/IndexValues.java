@@ -38,16 +38,12 @@ final class IndexValues {
         if (path.equals(FieldPath.KEY)) {
             return KEY;
         }
-        if (!hasExtraProperty(path)) {
+        if (!path.isComputed() && path.type() != ValueType.DECIMAL) {
             return path.toString();
         }
         return String.join("-", path.unfolded().names()).replace(FieldPath.EACH, "each")
                 + (path.isFolded() ? "-folded" : "")
                 + (path.type() == ValueType.DECIMAL ? "-sort" : "");
-    }
-
-    static boolean hasExtraProperty(FieldPath path) {
-        return path.isComputed() || path.type() == ValueType.DECIMAL;
     }
 
     /** @throws IllegalArgumentException if an index cannot hold the value in its right place */

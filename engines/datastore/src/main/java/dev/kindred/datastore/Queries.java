@@ -248,14 +248,15 @@ final class Queries implements AssembledEngine.QueryReads {
         return rows;
     }
 
-    /** A row keeps the place that its extra properties give it, so that a cursor from it skips and repeats no other row. */
+    /** A row keeps the place that its extra and dotted properties give it, so that a cursor from it skips and repeats no other row. */
     private Document atItsEntry(Document row, Select select, Entity entity) {
         Map<FieldPath, @Nullable Object> listed = new HashMap<>();
         for (Order step : select.order()) {
             FieldPath path = step.path();
-            Value extra = IndexValues.hasExtraProperty(path)
-                    ? entity.getPropertiesMap().get(IndexValues.property(path))
-                    : null;
+            String property = IndexValues.property(path);
+            Value extra = property.equals(path.field())
+                    ? null
+                    : entity.getPropertiesMap().get(property);
             if (extra != null && !extra.hasArrayValue()) {
                 listed.put(path, values.read(path, extra));
             }

@@ -4,7 +4,11 @@ import static dev.kindred.query.Criteria.where;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.cloud.datastore.Entity;
+import com.google.cloud.datastore.EntityValue;
+import com.google.cloud.datastore.FullEntity;
+import com.google.cloud.datastore.NullValue;
 import com.google.cloud.datastore.PathElement;
+import com.google.cloud.datastore.StringValue;
 import dev.kindred.Ancestor;
 import dev.kindred.CompositeIndex;
 import dev.kindred.EntityGroup;
@@ -15,6 +19,7 @@ import dev.kindred.query.Query;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
 import java.util.stream.LongStream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -35,6 +40,11 @@ class StaleSortPropertyTest extends OnLocalStore {
             @Ancestor Key<Shelf> shelf,
             @Indexed BigDecimal price,
             @Indexed(ignoreCase = true) String title) {}
+
+    record Home(@Indexed String city) {}
+
+    @EntityGroup
+    record Reader(@Id long id, Home home) {}
 
     private static final Key<Shelf> SHELF = Key.of(Shelf.class, 1L);
     private static final int BOOKS = 6;
@@ -61,10 +71,39 @@ class StaleSortPropertyTest extends OnLocalStore {
                 Query.all().sort(Sort.by(Sort.Order.asc("title").ignoreCase())),
                 Query.all().sort(Sort.by("price")))) {
             for (int size = 1; size <= 4; size++) {
-                assertThat(scrolled(query.limit(size)))
+                assertThat(scrolled(query.limit(size), Book.class, Book::id))
                         .as("%s in pages of %d", query, size)
                         .containsExactly(1L, 2L, 3L, 4L, 5L, 6L);
             }
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource({"STANDARD, 1", "STANDARD, 4", "ENTITY_GROUPS, 1", "ENTITY_GROUPS, 4"})
+    void soDoesAScrollOverANestedValueWithADottedCopy(Mode mode, long edited) {
+        start(mode);
+        template.saveAll(LongStream.rangeClosed(1, BOOKS)
+                .mapToObj(id -> new Reader(id, id < 3 ? null : new Home("City " + id)))
+                .toList());
+        Entity reader = client.get(client.newKeyFactory().setKind("Reader").newKey(edited));
+        FullEntity<?> home = FullEntity.newBuilder()
+                .set(
+                        "city",
+                        StringValue.newBuilder("Zug")
+                                .setExcludeFromIndexes(true)
+                                .build())
+                .build();
+        client.put(Entity.newBuilder(reader)
+                .set(
+                        "home",
+                        EntityValue.newBuilder(home).setExcludeFromIndexes(true).build())
+                .set("home.city", edited < 3 ? NullValue.of() : StringValue.of("City " + edited))
+                .build());
+
+        for (int size = 1; size <= 4; size++) {
+            assertThat(scrolled(Query.all().sort(Sort.by("home.city")).limit(size), Reader.class, Reader::id))
+                    .as("pages of %d", size)
+                    .containsExactly(1L, 2L, 3L, 4L, 5L, 6L);
         }
     }
 
@@ -73,11 +112,11 @@ class StaleSortPropertyTest extends OnLocalStore {
     }
 
     /** Gives up on a scroll that goes in circles. */
-    private List<Long> scrolled(Query query) {
+    private <T> List<Long> scrolled(Query query, Class<T> type, Function<T, Long> id) {
         List<Long> ids = new ArrayList<>();
         for (ScrollPosition from = ScrollPosition.keyset(); ids.size() <= BOOKS; ) {
-            Window<Book> page = template.query(query, Book.class).scroll(from);
-            page.forEach(book -> ids.add(book.id()));
+            Window<T> page = template.query(query, type).scroll(from);
+            page.forEach(entity -> ids.add(id.apply(entity)));
             if (!page.hasNext()) {
                 break;
             }
