@@ -25,6 +25,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.LongAdder;
+import java.util.function.BiFunction;
 import java.util.function.LongFunction;
 import java.util.stream.IntStream;
 import org.springframework.util.Assert;
@@ -88,6 +89,21 @@ final class SharedCache implements AutoCloseable {
     }
 
     List<Result> compareAndSet(String row) {
+        return counting(row, (cache, key) -> cache.increment(key, 1));
+    }
+
+    List<Result> getsAndCas(String row) {
+        return counting(row, (cache, key) -> {
+            while (true) {
+                CasCache.Tokened<Long> seen = cache.gets(key, Long.class).orElseThrow();
+                if (cache.cas(key, seen.token(), seen.value() + 1, HOUR) == CasCache.Result.STORED) {
+                    return seen.value() + 1;
+                }
+            }
+        });
+    }
+
+    private List<Result> counting(String row, BiFunction<CasCache, String, Object> addOne) {
         CasCache cache = template.cache().manager().getCache("counts");
         IMap<String, Long> map = hazelcast.getMap("counts");
         for (int i = 0; i < KEYS; i++) {
@@ -101,7 +117,7 @@ final class SharedCache implements AutoCloseable {
                 List.of(
                         Contender.kindred(random -> {
                             acknowledged.increment();
-                            return cache.increment(key(random), 1);
+                            return addOne.apply(cache, key(random));
                         }),
                         Contender.peer("hazelcast-map", random -> increment(map, key(random))),
                         withTimeout(random -> increment(map, key(random)))));

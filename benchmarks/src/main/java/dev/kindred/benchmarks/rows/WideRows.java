@@ -71,7 +71,11 @@ final class WideRows {
                 new Row(
                         "wide-compare-and-set-far",
                         UPDATES,
-                        (row, lab) -> SharedCache.far(lab).compareAndSet(row)));
+                        (row, lab) -> SharedCache.far(lab).compareAndSet(row)),
+                new Row(
+                        "wide-gets-and-cas-far",
+                        UPDATES,
+                        (row, lab) -> SharedCache.far(lab).getsAndCas(row)));
     }
 
     private List<Row> rows() {

@@ -4,6 +4,7 @@ import dev.kindred.cache.CasCache;
 import dev.kindred.internal.cache.NamedEntries.Lookup;
 import dev.kindred.internal.cache.NamedEntries.Modification;
 import dev.kindred.internal.cache.store.CacheEntry;
+import dev.kindred.internal.cache.store.EntryKey;
 import dev.kindred.internal.transaction.Transactions;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -25,9 +26,17 @@ final class DefaultCasCache extends SpringCache implements CasCache {
     private static final Duration SHORTEST = Duration.ofMillis(1);
     private static final Duration LONGEST = Duration.ofDays(365);
 
+    private final RecentGets recentGets;
+
     DefaultCasCache(
-            String name, NamedEntries entries, RunningLoaders loaders, Transactions transactions, Duration timeToLive) {
+            String name,
+            NamedEntries entries,
+            RunningLoaders loaders,
+            RecentGets recentGets,
+            Transactions transactions,
+            Duration timeToLive) {
         super(name, entries, loaders, transactions, timeToLive);
+        this.recentGets = recentGets;
     }
 
     @Override
@@ -37,21 +46,12 @@ final class DefaultCasCache extends SpringCache implements CasCache {
 
     @Override
     public <K, T> Map<K, Tokened<T>> getsAll(Collection<? extends K> keys, Class<T> type) {
-        List<K> wanted = new ArrayList<>(keys);
-        List<Lookup> lookups = entries.lookUpAll(wanted);
-        Map<K, Tokened<T>> found = new LinkedHashMap<>();
-        for (int i = 0; i < wanted.size(); i++) {
-            K key = wanted.get(i);
-            tokened(lookups.get(i), type).ifPresent(value -> found.put(key, value));
-        }
-        return found;
+        return readAll(keys, lookup -> tokened(lookup, type));
     }
 
     @Override
     public <K, T> Map<K, T> getAll(Collection<? extends K> keys, Class<T> type) {
-        Map<K, T> found = new LinkedHashMap<>();
-        this.<K, T>getsAll(keys, type).forEach((key, tokened) -> found.put(key, tokened.value()));
-        return found;
+        return readAll(keys, lookup -> Optional.ofNullable(lookup.as(type)));
     }
 
     @Override
@@ -68,13 +68,16 @@ final class DefaultCasCache extends SpringCache implements CasCache {
     @Override
     public boolean replace(Object key, Object value, Duration timeToLive) {
         CacheEntry next = entries.entry(value, checked(timeToLive));
-        return ifPresent(key, old -> next).stored();
+        return ifPresent(read(key), old -> next).stored();
     }
 
     @Override
     public Result cas(Object key, long token, Object value, Duration timeToLive) {
         CacheEntry next = entries.entry(value, checked(timeToLive));
-        Modification done = ifPresent(key, old -> old.hit().token() == token ? next : null);
+        EntryKey entryKey = entries.key(key);
+        Lookup seen = recentGets.take(entryKey, token, entries.now());
+        Modification done = ifPresent(
+                seen != null ? seen : entries.read(entryKey), old -> old.hit().token() == token ? next : null);
         if (done.stored()) {
             return Result.STORED;
         }
@@ -85,7 +88,7 @@ final class DefaultCasCache extends SpringCache implements CasCache {
     @Override
     public boolean touch(Object key, Duration timeToLive) {
         Duration life = checked(timeToLive);
-        return ifPresent(key, old -> old.hit().expiringAt(entries.now().plus(life), entries.now()))
+        return ifPresent(read(key), old -> old.hit().expiringAt(entries.now().plus(life), entries.now()))
                 .stored();
     }
 
@@ -97,7 +100,7 @@ final class DefaultCasCache extends SpringCache implements CasCache {
     @Override
     public OptionalLong increment(Object key, long delta) {
         Modification done = ifPresent(
-                key,
+                read(key),
                 old -> entries.entry(sum(old, delta), Duration.ZERO)
                         .expiringAt(old.hit().expires(), entries.now()));
         return done.stored() ? OptionalLong.of(sum(done.before(), delta).longValue()) : OptionalLong.empty();
@@ -115,18 +118,35 @@ final class DefaultCasCache extends SpringCache implements CasCache {
         return last.get();
     }
 
+    private Lookup read(Object key) {
+        return entries.read(entries.key(key));
+    }
+
+    private <K, V> Map<K, V> readAll(Collection<? extends K> keys, Function<Lookup, Optional<V>> result) {
+        List<K> wanted = new ArrayList<>(keys);
+        List<Lookup> lookups = entries.lookUpAll(wanted);
+        Map<K, V> found = new LinkedHashMap<>();
+        for (int i = 0; i < wanted.size(); i++) {
+            K key = wanted.get(i);
+            result.apply(lookups.get(i)).ifPresent(value -> found.put(key, value));
+        }
+        return found;
+    }
+
     /** Changes an entry that has a value. If the store does not answer, whatever value it has is removed later. */
-    private Modification ifPresent(Object key, Function<Lookup, @Nullable CacheEntry> change) {
-        Modification done = entries.modify(entries.key(key), old -> old.value() == null ? null : change.apply(old));
+    private Modification ifPresent(Lookup first, Function<Lookup, @Nullable CacheEntry> change) {
+        Modification done = entries.modify(first, old -> old.value() == null ? null : change.apply(old));
         if (!done.before().answered()) {
             entries.markStale(done.before().key());
         }
         return done;
     }
 
-    private static <T> Optional<Tokened<T>> tokened(Lookup lookup, Class<T> type) {
-        return Optional.ofNullable(lookup.as(type))
-                .map(value -> new Tokened<>(value, lookup.hit().token()));
+    private <T> Optional<Tokened<T>> tokened(Lookup lookup, Class<T> type) {
+        return Optional.ofNullable(lookup.as(type)).map(value -> {
+            recentGets.remember(lookup);
+            return new Tokened<>(value, lookup.hit().token());
+        });
     }
 
     private static Number sum(Lookup counter, long delta) {

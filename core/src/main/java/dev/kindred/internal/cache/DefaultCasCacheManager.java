@@ -42,6 +42,7 @@ public final class DefaultCasCacheManager implements CasCacheManager {
     private final Transactions transactions;
     private final Duration timeToLive;
     private final RunningLoaders loaders = new RunningLoaders();
+    private final RecentGets recentGets = new RecentGets();
     private final Map<String, DefaultCasCache> caches = new ConcurrentHashMap<>();
 
     DefaultCasCacheManager(
@@ -79,14 +80,19 @@ public final class DefaultCasCacheManager implements CasCacheManager {
         DefaultCasCache cache = named(name);
         // Spring stores such a method's result on the thread that completes it, which may work for another tenant.
         return transactions.tenancy().isEnabled() && loaders.completesLater()
-                ? new DefaultCasCache(name, cache.entries.pinned(), loaders, transactions, timeToLive)
+                ? new DefaultCasCache(name, cache.entries.pinned(), loaders, recentGets, transactions, timeToLive)
                 : cache;
     }
 
     /** One tenant's part of a cache, whoever calls it. */
     public CasCache getCache(String name, String tenant) {
         return new DefaultCasCache(
-                name, entries(name, () -> tenant, named(name).counters()), loaders, transactions, timeToLive);
+                name,
+                entries(name, () -> tenant, named(name).counters()),
+                loaders,
+                recentGets,
+                transactions,
+                timeToLive);
     }
 
     /** Removes a tenant's entries from all caches, also from those that only other instances use. */
@@ -102,7 +108,7 @@ public final class DefaultCasCacheManager implements CasCacheManager {
     @Override
     public void resetCaches() {
         NamedEntries all = new NamedEntries(() -> storeId.get() + ':', store, format, clock, new Counters());
-        new DefaultCasCache("", all, loaders, transactions, timeToLive).clear();
+        new DefaultCasCache("", all, loaders, recentGets, transactions, timeToLive).clear();
     }
 
     @Override
@@ -126,6 +132,7 @@ public final class DefaultCasCacheManager implements CasCacheManager {
                                 name,
                                 entries(name, () -> transactions.tenant().id(), new Counters()),
                                 loaders,
+                                recentGets,
                                 transactions,
                                 timeToLive));
     }

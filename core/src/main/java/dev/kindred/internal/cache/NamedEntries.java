@@ -167,7 +167,13 @@ final class NamedEntries {
      * @param change gives null to leave the key as it is
      */
     Modification modify(EntryKey key, Function<Lookup, @Nullable CacheEntry> change) {
-        Lookup before = read(key);
+        return modify(read(key), change);
+    }
+
+    /** The same, from a read that may be outdated. */
+    Modification modify(Lookup first, Function<Lookup, @Nullable CacheEntry> change) {
+        EntryKey key = first.key();
+        Lookup before = first;
         for (int swaps = 1; ; swaps++) {
             CacheEntry next = change.apply(before);
             if (next == null || swap(before, next)) {

@@ -78,6 +78,35 @@ abstract class CasCacheContract extends SpringCacheContract {
     }
 
     @Test
+    void casHeedsWhatHappenedSinceItsOwnGets() {
+        assertThat(casAfter(() -> {})).isEqualTo(Result.STORED);
+        assertThat(casAfter(() -> other.touch("k", HOUR.multipliedBy(2)))).isEqualTo(Result.STORED);
+        assertThat(casAfter(() -> other.set("k", "b", HOUR))).isEqualTo(Result.EXISTS);
+        assertThat(other.get("k", String.class)).isEqualTo("b");
+        assertThat(casAfter(() -> other.delete("k"))).isEqualTo(Result.NOT_FOUND);
+        assertThat(casAfter(other::clear)).isEqualTo(Result.NOT_FOUND);
+        assertThat(casAfter(() -> clock.advance(HOUR))).isEqualTo(Result.NOT_FOUND);
+        assertThat(other.get("k")).isNull();
+    }
+
+    @Test
+    void aTokenIsGoodForItsOwnKeyAlone() {
+        cache.set("k", "a", HOUR);
+        cache.set("next", "a", HOUR);
+
+        assertThat(cache.cas("next", cache.gets("k", String.class).orElseThrow().token(), "c", HOUR))
+                .isEqualTo(Result.EXISTS);
+        assertThat(other.getAll(List.of("k", "next"), String.class).values()).containsExactly("a", "a");
+    }
+
+    private Result casAfter(Runnable meanwhile) {
+        cache.set("k", "a", HOUR);
+        long token = cache.gets("k", String.class).orElseThrow().token();
+        meanwhile.run();
+        return cache.cas("k", token, "c", HOUR);
+    }
+
+    @Test
     void aWriteSetsItsExpiry() {
         cache.set("longer", 1, HOUR);
         cache.set("shorter", 1, HOUR.multipliedBy(9));

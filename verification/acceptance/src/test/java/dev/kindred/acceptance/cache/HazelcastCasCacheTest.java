@@ -14,6 +14,7 @@ import dev.kindred.sql.PostgresEngine;
 import dev.kindred.sql.PostgresSettings;
 import dev.kindred.template.KindredTemplate;
 import java.time.Duration;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -59,6 +60,29 @@ class HazelcastCasCacheTest extends CasCacheContract {
                 .satisfies(key -> assertThat(
                                 Duration.ofMillis(map.getEntryView(key).getTtl()))
                         .isBetween(life, life.plusHours(1)));
+    }
+
+    @Test
+    void casDoesNotFetchAgainWhatGetsJustFetched() {
+        CasCache cache = two.bean(CasCacheManager.class).getCache("counts");
+        Duration life = Duration.ofMinutes(5);
+        cache.set("k", 0, life);
+        long before = fetches();
+
+        for (int i = 0; i < 100; i++) {
+            CasCache.Tokened<Integer> read = cache.gets("k", Integer.class).orElseThrow();
+            assertThat(cache.cas("k", read.token(), read.value() + 1, life)).isEqualTo(CasCache.Result.STORED);
+        }
+
+        // A garbage collection between the two costs one more.
+        assertThat(fetches() - before).isBetween(100L, 110L);
+    }
+
+    private long fetches() {
+        return Stream.of(members.get(0), members.get(1))
+                .mapToLong(member ->
+                        member.getMap("kindred.values").getLocalMapStats().getGetOperationCount())
+                .sum();
     }
 
     @Test
