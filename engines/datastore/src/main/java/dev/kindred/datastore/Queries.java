@@ -258,7 +258,11 @@ final class Queries implements AssembledEngine.QueryReads {
                     ? null
                     : entity.getPropertiesMap().get(property);
             if (extra != null && !extra.hasArrayValue()) {
-                listed.put(path, values.read(path, extra));
+                try {
+                    listed.put(path, values.read(path, extra));
+                } catch (IllegalArgumentException ofAnotherType) {
+                    // It is another client's data, and no place that a cursor could name.
+                }
             }
         }
         return listed.isEmpty() ? row : row.listedAs(Listings.over(row, listed));

@@ -21,6 +21,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.LongStream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.springframework.data.annotation.Id;
@@ -105,6 +106,17 @@ class StaleSortPropertyTest extends OnLocalStore {
                     .as("pages of %d", size)
                     .containsExactly(1L, 2L, 3L, 4L, 5L, 6L);
         }
+    }
+
+    @Test
+    void aDottedPropertyOfAnotherTypeDoesNotFailASortedQuery() {
+        start(Mode.STANDARD);
+        template.save(new Reader(1, null));
+        Entity reader = client.get(client.newKeyFactory().setKind("Reader").newKey(1));
+        client.put(Entity.newBuilder(reader).set("home.city", 8001).build());
+
+        assertThat(scrolled(Query.all().sort(Sort.by("home.city")).limit(4), Reader.class, Reader::id))
+                .containsExactly(1L);
     }
 
     private static Book book(long id, long rank) {
