@@ -152,12 +152,12 @@ final class NamedEntries {
     }
 
     boolean swap(Lookup before, CacheEntry next) {
-        return attempt(before, () -> store.swap(before.key(), before.entry(), next));
+        return quietly(() -> swapOrThrow(before, next));
     }
 
     /** Stores what was loaded after a miss, unless the key has been written since. */
     void fill(Lookup lease, CacheEntry loaded) {
-        attempt(lease, () -> store.fill(lease.key(), lease.entry(), loaded));
+        quietly(() -> attempt(lease, () -> store.fill(lease.key(), lease.entry(), loaded)));
     }
 
     /**
@@ -176,8 +176,14 @@ final class NamedEntries {
         Lookup before = first;
         for (int swaps = 1; ; swaps++) {
             CacheEntry next = change.apply(before);
-            if (next == null || swap(before, next)) {
-                return new Modification(before, next != null);
+            try {
+                if (next == null || swapOrThrow(before, next)) {
+                    return new Modification(before, next != null);
+                }
+            } catch (CacheUnavailableException e) {
+                // Each further call would cost another timeout.
+                markStale(key);
+                return new Modification(before, false);
             }
             if (swaps > SWAPS_BEFORE_PAUSING) {
                 LockSupport.parkNanos(ThreadLocalRandom.current().nextLong(50_000L * swaps));
@@ -234,13 +240,21 @@ final class NamedEntries {
         return lookup;
     }
 
+    private boolean swapOrThrow(Lookup before, CacheEntry next) {
+        return attempt(before, () -> store.swap(before.key(), before.entry(), next));
+    }
+
     private boolean attempt(Lookup before, BooleanSupplier swap) {
+        boolean stored = before.answered() && swap.getAsBoolean();
+        if (!stored && before.answered()) {
+            counters.lostSwaps().increment();
+        }
+        return stored;
+    }
+
+    private static boolean quietly(BooleanSupplier write) {
         try {
-            boolean stored = before.answered() && swap.getAsBoolean();
-            if (!stored && before.answered()) {
-                counters.lostSwaps().increment();
-            }
-            return stored;
+            return write.getAsBoolean();
         } catch (CacheUnavailableException e) {
             return false;
         }

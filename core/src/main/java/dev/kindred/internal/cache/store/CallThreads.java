@@ -2,10 +2,10 @@ package dev.kindred.internal.cache.store;
 
 import java.time.Duration;
 import java.util.concurrent.ExecutionException;
-import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Future;
 import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.SynchronousQueue;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.ThreadPoolExecutor;
@@ -52,14 +52,7 @@ final class CallThreads {
 
     CallThreads(ThreadFactory factory) {
         this.steady = pool(factory, STEADY_THREADS, 10_000);
-        this.spare = new ThreadPoolExecutor(
-                0,
-                SPARE_THREADS,
-                1,
-                TimeUnit.MINUTES,
-                new SynchronousQueue<>(),
-                factory,
-                (call, full) -> steady.execute(call));
+        this.spare = new ThreadPoolExecutor(0, SPARE_THREADS, 1, TimeUnit.MINUTES, new SynchronousQueue<>(), factory);
     }
 
     /** @param call completes the result */
@@ -69,8 +62,10 @@ final class CallThreads {
         try {
             boolean spins = waiting == 1 && --callsUntilSpin < 0;
             if (!handOver.compareAndSet(AWAITED, call)) {
-                Executor pool = (waiting > STEADY_THREADS && lastWasSlow) ? spare : steady;
-                pool.execute(spins ? () -> runWithSuccessors(call) : () -> runTimed(call));
+                Runnable work = spins ? () -> runWithSuccessors(call) : () -> runTimed(call);
+                if (waiting <= STEADY_THREADS || !lastWasSlow || !startOnSpare(work)) {
+                    steady.execute(work);
+                }
             }
             if (spins) {
                 callsUntilSpin = spinUntil(result::isDone, CALLER_SPIN_NANOS) ? 0 : TRY_ONE_IN - 1;
@@ -84,6 +79,15 @@ final class CallThreads {
     void stop() {
         steady.shutdownNow();
         spare.shutdownNow();
+    }
+
+    private boolean startOnSpare(Runnable work) {
+        try {
+            spare.execute(work);
+            return true;
+        } catch (RejectedExecutionException | OutOfMemoryError noThread) {
+            return false;
+        }
     }
 
     private void runTimed(Runnable call) {

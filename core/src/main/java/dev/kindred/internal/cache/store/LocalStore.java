@@ -46,7 +46,16 @@ public final class LocalStore implements EntryStore<EntryKey> {
 
     @Override
     public boolean swap(EntryKey key, @Nullable CacheEntry expected, CacheEntry next) {
-        return expected == null ? entries.putIfAbsent(key, next) == null : entries.replace(key, expected, next);
+        if (expected == null) {
+            return entries.putIfAbsent(key, next) == null;
+        }
+        // A touch may have put an equal entry in the expected one's place.
+        for (CacheEntry held = entries.get(key); held != null && held.is(expected); held = entries.get(key)) {
+            if (entries.replace(key, held, next)) {
+                return true;
+            }
+        }
+        return false;
     }
 
     @Override

@@ -8,10 +8,12 @@ import dev.kindred.engine.Threads;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.Set;
+import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
@@ -33,12 +35,13 @@ class ClusterTest {
 
     private final FaultyClient client = new FaultyClient();
     private final AtomicBoolean outOfThreads = new AtomicBoolean();
-    private final Cluster cluster = new Cluster(client, Duration.ofMillis(500), Clock.systemUTC(), new Threads(work -> {
+    private final Threads threads = new Threads(work -> {
         if (outOfThreads.get()) {
             throw new OutOfMemoryError("unable to create native thread");
         }
         return new Thread(work);
-    }));
+    });
+    private final Cluster cluster = new Cluster(client, Duration.ofMillis(500), Clock.systemUTC(), threads);
     private final EntryStore<String> store = cluster.values();
 
     @AfterEach
@@ -113,9 +116,7 @@ class ClusterTest {
         ExecutorService callers = Executors.newCachedThreadPool();
         try (Cluster patient = new Cluster(client, Duration.ofMinutes(1), Clock.systemUTC(), Threads.DEFAULT)) {
             for (int i = 0; i < 10; i++) {
-                patient.call(unused -> new CompletableFuture<Boolean>()
-                        .completeOnTimeout(true, 2, TimeUnit.MILLISECONDS)
-                        .join());
+                patient.call(unused -> answerIn(2));
             }
 
             List<Future<Boolean>> answers = Stream.generate(() -> callers.submit(() -> patient.<Boolean>call(unused -> {
@@ -194,6 +195,31 @@ class ClusterTest {
 
         await().until(cluster::isAvailable);
         assertThat(store.get("b")).isNull();
+    }
+
+    @Test
+    void callsThatGetNoSpareThreadQueueForTheSteadyOnes() throws Exception {
+        ExecutorService callers = Executors.newCachedThreadPool();
+        try (Cluster patient = new Cluster(client, Duration.ofMinutes(1), Clock.systemUTC(), threads)) {
+            // These start every steady thread, and the last are slow.
+            await().pollInterval(Duration.ofMillis(1))
+                    .until(() -> patient.call(unused ->
+                            answerIn(2) && Thread.currentThread().getName().endsWith("-16")));
+            outOfThreads.set(true);
+
+            for (Future<Boolean> answer : callers.invokeAll(
+                    Collections.<Callable<Boolean>>nCopies(40, () -> patient.call(unused -> answerIn(50))))) {
+                assertThat(answer.get()).isTrue();
+            }
+        } finally {
+            callers.shutdown();
+        }
+    }
+
+    private static boolean answerIn(long millis) {
+        return new CompletableFuture<Boolean>()
+                .completeOnTimeout(true, millis, TimeUnit.MILLISECONDS)
+                .join();
     }
 
     private static CacheEntry value() {

@@ -80,6 +80,7 @@ abstract class CasCacheContract extends SpringCacheContract {
     @Test
     void casHeedsWhatHappenedSinceItsOwnGets() {
         assertThat(casAfter(() -> {})).isEqualTo(Result.STORED);
+        assertThat(casAfter(() -> other.touch("k", HOUR))).isEqualTo(Result.STORED);
         assertThat(casAfter(() -> other.touch("k", HOUR.multipliedBy(2)))).isEqualTo(Result.STORED);
         assertThat(casAfter(() -> other.set("k", "b", HOUR))).isEqualTo(Result.EXISTS);
         assertThat(other.get("k", String.class)).isEqualTo("b");
