@@ -87,6 +87,9 @@ interface Dialect {
     /** Whether its planner, expecting fewer rows than a limit, sorts them all although an index has their order. */
     boolean sortsWhenItExpectsFewRows();
 
+    /** The marker of a text from whose value the planner must not estimate a number of rows. */
+    String unestimatedText();
+
     /** A table in a FROM clause, to be read through the index of this name. */
     String through(String table, @Nullable String index);
 

@@ -217,6 +217,15 @@ final class PgDialect implements Dialect {
         return descending ? " DESC NULLS LAST" : " NULLS FIRST";
     }
 
+    /**
+     * PostgreSQL estimates a range of keys from the group alone. So it expects no row after a key of the last group, and would walk that
+     * whole group along the primary key, past the query's index.
+     */
+    @Override
+    public String unestimatedText() {
+        return "(SELECT ?::text)";
+    }
+
     @Override
     public boolean sortsWhenItExpectsFewRows() {
         return true;

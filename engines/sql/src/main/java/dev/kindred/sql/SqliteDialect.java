@@ -227,6 +227,11 @@ final class SqliteDialect implements Dialect {
     }
 
     @Override
+    public String unestimatedText() {
+        return "?";
+    }
+
+    @Override
     public boolean sortsWhenItExpectsFewRows() {
         return false;
     }

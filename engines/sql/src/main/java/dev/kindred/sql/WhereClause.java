@@ -172,7 +172,8 @@ final class WhereClause {
         if (ancestor != null && ancestor.group().equals(key.group())) {
             bind("_path" + operator + '?', key.path());
         } else {
-            bind("(_group, _path)" + operator + "(?, ", key.group());
+            String group = index == null ? "?" : dialect.unestimatedText();
+            bind("(_group, _path)" + operator + '(' + group + ", ", key.group());
             bind("?)", key.path());
         }
     }

@@ -19,6 +19,11 @@ class PostgresReadCostTest extends ReadCostTest {
     @AutoClose
     static final PostgresCluster CLUSTER = PostgresCluster.start(0);
 
+    static {
+        // The tests say when there are statistics.
+        CLUSTER.primary().set("autovacuum", "off");
+    }
+
     private final String database = CLUSTER.createDatabase();
 
     @AutoClose
@@ -38,7 +43,7 @@ class PostgresReadCostTest extends ReadCostTest {
     @Override
     void gatherStatistics() throws SQLException {
         try (Connection connection = CLUSTER.connect(database)) {
-            new PgSession(connection, false).execute("ANALYZE kindred_player");
+            new PgSession(connection, false).execute("ANALYZE");
         }
     }
 

@@ -255,5 +255,16 @@ abstract class ReadCostTest {
         long cost(Select select) throws SQLException {
             return ReadCostTest.this.cost(select);
         }
+
+        /** All books are of one group, so the statistics say that no key comes after a cursor's. Its name puts it last. */
+        @Test
+        void withStatisticsAStreamStillDoesNotWalkTheLastGroupForEachPage() throws SQLException {
+            gatherStatistics();
+
+            aStreamOfARangeInKeyOrder();
+            aStreamOfFreshValues();
+            aWindowOfManyMatchesInKeyOrderDoesNotSortThemAll();
+            aWindowOfFewMatchesInKeyOrderDoesNotWalkTheKeys();
+        }
     }
 }
