@@ -2,6 +2,8 @@ package dev.kindred.engine;
 
 import dev.kindred.Key;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
@@ -33,6 +35,9 @@ public record FieldPath(List<String> names, ValueType type, boolean primitive) {
     private static final String FOLDED = "(folded)";
 
     private static final String ID = "$id";
+
+    /** Stands for null in a {@linkplain Listings listing}, where a primitive would read as zero. It is known by identity, and is a map so that it is a value. */
+    static final Object LISTED_NULL = Collections.unmodifiableMap(new HashMap<>());
 
     public FieldPath {
         names = List.copyOf(names);
@@ -163,6 +168,6 @@ public record FieldPath(List<String> names, ValueType type, boolean primitive) {
         if (value == null) {
             return primitive ? Values.zero(type) : null;
         }
-        return comparable(type.coerce(value));
+        return value == LISTED_NULL ? null : comparable(type.coerce(value));
     }
 }

@@ -23,20 +23,22 @@ public final class Listings {
         @Nullable
         Object[] fields =
                 IntStream.range(0, kind.fields().size()).mapToObj(row::get).toArray();
-        entry.forEach((path, value) -> {
-            int position = kind.positionOf(path.field());
-            if (!new Filter.Equal(path, value).test(row)) {
-                fields[position] = with(fields[position], path.unfolded(), 1, value);
-            }
-        });
-        return new Document(kind, row.key(), fields);
+        Document listing = new Document(kind, row.key(), fields);
+        // Nulls go last: another value may bring an object with it, in which a missing primitive reads as zero.
+        for (boolean nulls : new boolean[] {false, true}) {
+            entry.forEach((path, value) -> {
+                if ((value == null) == nulls && !new Filter.Equal(path, value).test(listing)) {
+                    int position = kind.positionOf(path.field());
+                    fields[position] = with(fields[position], path.unfolded(), 1, value);
+                }
+            });
+        }
+        return listing;
     }
 
     private static @Nullable Object with(@Nullable Object holder, FieldPath path, int depth, @Nullable Object value) {
-        int left = path.names().size() - depth;
-        // A primitive is null only where the object that would hold it is.
-        if (left == 0 || (left == 1 && value == null && path.primitive())) {
-            return value;
+        if (depth == path.names().size()) {
+            return value == null && path.primitive() ? FieldPath.LISTED_NULL : value;
         }
         if (path.names().get(depth).equals(FieldPath.EACH)) {
             return Collections.singletonList(with(null, path, depth + 1, value));

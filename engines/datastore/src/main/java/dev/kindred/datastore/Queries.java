@@ -9,7 +9,6 @@ import com.google.datastore.v1.Value;
 import com.google.protobuf.Int32Value;
 import com.google.rpc.Code;
 import dev.kindred.Key;
-import dev.kindred.engine.Address;
 import dev.kindred.engine.Answer;
 import dev.kindred.engine.AssembledEngine;
 import dev.kindred.engine.Capabilities;
@@ -19,7 +18,6 @@ import dev.kindred.engine.FieldPath;
 import dev.kindred.engine.Filter;
 import dev.kindred.engine.Grouping;
 import dev.kindred.engine.IndexSchema;
-import dev.kindred.engine.Listings;
 import dev.kindred.engine.Measure;
 import dev.kindred.engine.Order;
 import dev.kindred.engine.Origin;
@@ -30,7 +28,6 @@ import dev.kindred.engine.TenantKinds;
 import dev.kindred.engine.ValueType;
 import dev.kindred.query.IndexNotReadyException;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -51,6 +48,7 @@ final class Queries implements AssembledEngine.QueryReads {
     private final Keys keys;
     private final Entities entities;
     private final IndexValues values;
+    private final IndexEntries entries;
     private final DatastoreSettings.Mode mode;
 
     Queries(Sessions sessions, Keys keys, Entities entities, IndexValues values, DatastoreSettings.Mode mode) {
@@ -58,6 +56,7 @@ final class Queries implements AssembledEngine.QueryReads {
         this.keys = keys;
         this.entities = entities;
         this.values = values;
+        this.entries = new IndexEntries(values);
         this.mode = mode;
     }
 
@@ -233,12 +232,13 @@ final class Queries implements AssembledEngine.QueryReads {
                 Entity entity = projects ? whole.get(key) : results.get(i);
                 Document row = entity == null ? null : entities.read(select.kind(), key, entity);
                 if (covered) {
-                    row = Listings.of(new Address(select.kind(), key), entry(segment, results.get(i)));
-                } else if (staleIndex && row != null) {
-                    row = row.listedAs(Listings.over(row, entry(segment, results.get(i))));
+                    row = entries.row(segment, key, results.get(i));
+                }
+                if ((covered || staleIndex) && row != null) {
+                    row = entries.atProjection(row, segment, results.get(i));
                 }
                 if (row != null && wanted.test(row.listing())) {
-                    rows.add(covered || staleIndex ? row : atItsEntry(row, select, results.get(i)));
+                    rows.add(covered || staleIndex ? row : entries.atEntity(row, select, results.get(i)));
                 }
             }
             more = batch.getMoreResults() == QueryResultBatch.MoreResultsType.NOT_FINISHED
@@ -246,26 +246,6 @@ final class Queries implements AssembledEngine.QueryReads {
             query.setStartCursor(batch.getEndCursor());
         }
         return rows;
-    }
-
-    /** A row keeps the place that its extra and dotted properties give it, so that a cursor from it skips and repeats no other row. */
-    private Document atItsEntry(Document row, Select select, Entity entity) {
-        Map<FieldPath, @Nullable Object> listed = new HashMap<>();
-        for (Order step : select.order()) {
-            FieldPath path = step.path();
-            String property = IndexValues.property(path);
-            Value extra = property.equals(path.field())
-                    ? null
-                    : entity.getPropertiesMap().get(property);
-            if (extra != null && !extra.hasArrayValue()) {
-                try {
-                    listed.put(path, values.read(path, extra));
-                } catch (IllegalArgumentException ofAnotherType) {
-                    // It is another client's data, and no place that a cursor could name.
-                }
-            }
-        }
-        return listed.isEmpty() ? row : row.listedAs(Listings.over(row, listed));
     }
 
     /** Whether the index has every wanted field exactly. It drops a decimal's scale and the sign of a zero. */
@@ -280,18 +260,6 @@ final class Queries implements AssembledEngine.QueryReads {
                         .map(FieldPath::field)
                         .toList()
                         .containsAll(wanted);
-    }
-
-    /** The values that a row's index entry has. */
-    private Map<FieldPath, @Nullable Object> entry(Segment segment, Entity projection) {
-        Map<FieldPath, @Nullable Object> listed = new HashMap<>(segment.equal());
-        for (FieldPath path : segment.sorted()) {
-            Value value = projection.getPropertiesMap().get(IndexValues.property(path));
-            if (value != null) {
-                listed.put(path, values.read(path, value));
-            }
-        }
-        return listed;
     }
 
     /** The filter that leaves nulls out of a sparse index. Datastore lists a null if another index needs it. */

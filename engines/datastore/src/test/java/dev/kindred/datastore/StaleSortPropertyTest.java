@@ -17,17 +17,13 @@ import dev.kindred.Key;
 import dev.kindred.datastore.DatastoreSettings.Mode;
 import dev.kindred.query.Query;
 import java.math.BigDecimal;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Function;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.springframework.data.annotation.Id;
-import org.springframework.data.domain.ScrollPosition;
 import org.springframework.data.domain.Sort;
-import org.springframework.data.domain.Window;
 
 /** Another client changes a value, and leaves behind the property that stands for it in an index. */
 class StaleSortPropertyTest extends OnLocalStore {
@@ -121,19 +117,5 @@ class StaleSortPropertyTest extends OnLocalStore {
 
     private static Book book(long id, long rank) {
         return new Book(id, SHELF, BigDecimal.valueOf(rank), rank + "T");
-    }
-
-    /** Gives up on a scroll that goes in circles. */
-    private <T> List<Long> scrolled(Query query, Class<T> type, Function<T, Long> id) {
-        List<Long> ids = new ArrayList<>();
-        for (ScrollPosition from = ScrollPosition.keyset(); ids.size() <= BOOKS; ) {
-            Window<T> page = template.query(query, type).scroll(from);
-            page.forEach(entity -> ids.add(id.apply(entity)));
-            if (!page.hasNext()) {
-                break;
-            }
-            from = page.positionAt(page.size() - 1);
-        }
-        return ids;
     }
 }

@@ -1,0 +1,109 @@
+package dev.kindred.datastore;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.google.cloud.datastore.Entity;
+import com.google.cloud.datastore.FullEntity;
+import dev.kindred.CompositeIndex;
+import dev.kindred.EntityGroup;
+import dev.kindred.Indexed;
+import dev.kindred.datastore.DatastoreSettings.Mode;
+import dev.kindred.query.Query;
+import java.util.List;
+import java.util.function.UnaryOperator;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.springframework.data.annotation.Id;
+import org.springframework.data.domain.Sort;
+
+/** An index lists a null for a primitive, which the entity reads as zero. */
+class NullPrimitiveTest extends OnLocalStore {
+
+    record Home(@Indexed int floor, String city, String street) {}
+
+    @EntityGroup
+    @CompositeIndex({"home.floor", "home.city"})
+    @CompositeIndex({"home.floor", "home.street"})
+    record Reader(@Id long id, @Indexed int credit, Home home) {}
+
+    record Credit(int credit) {}
+
+    @ParameterizedTest
+    @ValueSource(strings = {"home.city", "home.street"})
+    void behindAStaleIndex(String second) {
+        start(Mode.ENTITY_GROUPS);
+        template.saveAll(List.of(new Reader(1, 0, null), new Reader(2, 0, null), reader(3, -1), reader(4, 1)));
+        server.holdIndexes();
+        template.save(reader(1, 7));
+
+        Sort sort = Sort.by("home.floor", second);
+        assertScrollsInIdOrder(sort);
+        assertThat(scrolled(Query.all().sort(sort.reverse()).limit(1), Reader.class, Reader::id))
+                .containsExactly(4L, 3L, 1L, 2L);
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void whereAnotherClientStoredNull(Mode mode) {
+        storeWithTheFirstTwoChanged(mode, entity -> entity.setNull("credit"));
+
+        assertScrollsInIdOrder(Sort.by("credit"));
+        assertThat(template.query(Query.all().sort(Sort.by("credit")), Reader.class)
+                        .as(Credit.class)
+                        .list())
+                .extracting(Credit::credit)
+                .containsExactly(0, 0, -1, 1);
+
+        DatastoreEngine.open(client).reindex(template.mapper(Reader.class).schema());
+
+        assertThat(scrolled(Query.all().sort(Sort.by("credit")).limit(1), Reader.class, Reader::id))
+                .containsExactly(3L, 1L, 2L, 4L);
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void whereAnotherClientStoredNullInAnEmbeddedEntity(Mode mode) {
+        FullEntity<?> home =
+                FullEntity.newBuilder().setNull("floor").set("city", "Zug").build();
+        storeWithTheFirstTwoChanged(mode, entity -> entity.set("home", home));
+
+        assertScrollsInIdOrder(Sort.by("home.floor"));
+        assertScrollsInIdOrder(Sort.by("home.floor", "home.city"));
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void besideAValueThatAnOlderClientStoredUnderADottedName(Mode mode) {
+        storeWithTheFirstTwoChanged(
+                mode, entity -> entity.remove("home").setNull("home.floor").set("home.city", "Zug"));
+
+        assertScrollsInIdOrder(Sort.by("home.floor", "home.city"));
+    }
+
+    private void storeWithTheFirstTwoChanged(Mode mode, UnaryOperator<Entity.Builder> change) {
+        start(mode);
+        template.saveAll(List.of(reader(1, 5), reader(2, 5), reader(3, -1), reader(4, 1)));
+        for (long id = 1; id <= 2; id++) {
+            Entity stored = client.get(client.newKeyFactory().setKind("Reader").newKey(id));
+            client.put(change.apply(Entity.newBuilder(stored)).build());
+        }
+    }
+
+    private void assertScrollsInIdOrder(Sort sort) {
+        Query query = Query.all().sort(sort);
+        for (int size = 1; size <= 4; size++) {
+            assertThat(scrolled(query.limit(size), Reader.class, Reader::id))
+                    .as("%s in pages of %d", sort, size)
+                    .containsExactly(1L, 2L, 3L, 4L);
+            assertThat(scrolled(Query.all().sort(sort.reverse()).limit(size), Reader.class, Reader::id))
+                    .as("%s backwards in pages of %d", sort, size)
+                    .startsWith(4L, 3L)
+                    .doesNotHaveDuplicates();
+        }
+    }
+
+    private static Reader reader(long id, int number) {
+        return new Reader(id, number, new Home(number, "Bern", "Postgasse"));
+    }
+}
