@@ -10,6 +10,7 @@ public sealed interface Outcome {
      * The commit is durable.
      *
      * @param versions the new version of each raised group; none if the store may have altered what was written, as a trigger can
+     * @param position at the commit, or anywhere after it
      * @param replaced for raised groups, the id of the commit before this one, where the engine knows it
      */
     record Committed(Map<Key<?>, GroupVersion> versions, Position position, Map<Key<?>, Long> replaced)

@@ -204,7 +204,8 @@ final class CacheFiller {
         cache.learn(
                 tracker,
                 version,
-                new VersionSpan.Confirmation(sent, committed.position()),
+                // The commit's position confirms nothing: it may lie past another instance's later commit to the group.
+                new VersionSpan.Confirmation(sent, null),
                 known -> known.equals(group.expected())
                                 || Objects.equals(
                                         known.commit(), committed.replaced().get(group.root()))
