@@ -83,8 +83,7 @@ final class ExternalSort implements AutoCloseable {
                 long own = ResultLimit.weigh(row);
                 weight += own;
                 heaviest = Math.max(heaviest, own);
-                // The file keeps a row's own values, and not those by which a stale index listed it.
-                run.add(row.at(row.key()));
+                run.add(Ordering.unlisted(row));
             }
             Iterator<Document> sorted =
                     new MergeIterator(ordering, List.of(ordering.sort(run).iterator()));

@@ -58,6 +58,12 @@ final class Ordering implements Comparator<Cursor> {
         this.steps.addAll(steps);
     }
 
+    /** What Kindred sorts itself goes by a row's own values, and not by those under which an index listed it. */
+    @SuppressWarnings("ReferenceEquality")
+    static Document unlisted(Document row) {
+        return row.listing() == row ? row : row.at(row.key());
+    }
+
     List<Order> steps() {
         return steps;
     }

@@ -90,8 +90,9 @@ final class PlanReader {
     /** All the results after a cursor, from one reading of each. */
     ExternalSort sorted(@Nullable Cursor after, @Nullable Set<String> fields) {
         Iterator<Document> all = all(plan.needed(fields));
-        Iterator<Document> rest =
-                after == null ? all : only(row -> plan.ordering.compare(plan.ordering.cursor(row), after) > 0, all);
+        Iterator<Document> rest = after == null
+                ? all
+                : only(row -> plan.ordering.compare(plan.ordering.cursor(Ordering.unlisted(row)), after) > 0, all);
         return new ExternalSort(plan.kind, plan.ordering, rest, PageSizes.BYTES);
     }
 
@@ -222,7 +223,8 @@ final class PlanReader {
     private Iterator<Document> first(
             int limit, @Nullable Cursor after, Iterator<Document> rows, @Nullable ResultLimit size) {
         PriorityQueue<SortEntry> best = new PriorityQueue<>(byCursor.reversed());
-        rows.forEachRemaining(row -> {
+        rows.forEachRemaining(listed -> {
+            Document row = Ordering.unlisted(listed);
             Cursor cursor = plan.ordering.cursor(row);
             if (after == null || plan.ordering.compare(cursor, after) > 0) {
                 best.add(new SortEntry(row, cursor));

@@ -270,6 +270,7 @@ final class Queries implements AssembledEngine.QueryReads {
         }
         List<Filter> conditions = Filter.conjuncts(select.filter());
         return index.order().stream()
+                .filter(step -> step.path().isNullable())
                 .map(step -> new Filter.Equal(step.path(), null))
                 .filter(isNull -> conditions.contains(isNull)
                         || conditions.stream()

@@ -1,5 +1,6 @@
 package dev.kindred.datastore;
 
+import static dev.kindred.query.Criteria.where;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.cloud.datastore.Entity;
@@ -9,6 +10,7 @@ import dev.kindred.EntityGroup;
 import dev.kindred.Indexed;
 import dev.kindred.datastore.DatastoreSettings.Mode;
 import dev.kindred.query.Query;
+import dev.kindred.template.Results;
 import java.util.List;
 import java.util.function.UnaryOperator;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -28,6 +30,12 @@ class NullPrimitiveTest extends OnLocalStore {
     record Reader(@Id long id, @Indexed int credit, Home home) {}
 
     record Credit(int credit) {}
+
+    @EntityGroup
+    @CompositeIndex(
+            value = {"team", "credit"},
+            sparse = true)
+    record Member(@Id long id, String team, int credit, String name) {}
 
     @ParameterizedTest
     @ValueSource(strings = {"home.city", "home.street"})
@@ -79,6 +87,34 @@ class NullPrimitiveTest extends OnLocalStore {
                 mode, entity -> entity.remove("home").setNull("home.floor").set("home.city", "Zug"));
 
         assertScrollsInIdOrder(Sort.by("home.floor", "home.city"));
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void aSortThatNoIndexGivesPutsItAtZero(Mode mode) {
+        storeMembers(mode);
+
+        Query red = Query.of(where("team").is("red")).sort(Sort.by("credit", "name"));
+        assertThat(scrolled(red.limit(1), Member.class, Member::id)).containsExactly(2L, 1L, 3L);
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void aSparseIndexCountsWhatItLists(Mode mode) {
+        storeMembers(mode);
+
+        Results<Member> red = template.query(Query.of(where("team").is("red")).sort(Sort.by("credit")), Member.class);
+        assertThat(red.list()).extracting(Member::credit).containsExactly(0, -1, 1);
+        assertThat(red.as(Credit.class).list()).extracting(Credit::credit).containsExactly(0, -1, 1);
+        assertThat(red.count()).isEqualTo(3);
+    }
+
+    private void storeMembers(Mode mode) {
+        start(mode);
+        template.saveAll(List.of(
+                new Member(1, "red", 5, "Ann"), new Member(2, "red", -1, "Bob"), new Member(3, "red", 1, "Cy")));
+        Entity first = client.get(client.newKeyFactory().setKind("Member").newKey(1));
+        client.put(Entity.newBuilder(first).setNull("credit").build());
     }
 
     private void storeWithTheFirstTwoChanged(Mode mode, UnaryOperator<Entity.Builder> change) {
