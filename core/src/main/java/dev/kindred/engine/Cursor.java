@@ -3,6 +3,7 @@ package dev.kindred.engine;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -36,9 +37,14 @@ public record Cursor(List<@Nullable Object> values) {
      * is a range, equality with null, or its negation.
      */
     public List<Filter> seeks(List<Order> order) {
+        return seeks(order, FieldPath::isNullable);
+    }
+
+    /** Like {@link #seeks(List)}, for an index that may list null for these values. */
+    public List<Filter> seeks(List<Order> order, Predicate<FieldPath> mayBeNull) {
         List<Filter> seeks = new ArrayList<>();
         for (int step = values.size() - 1; step >= 0; step--) {
-            for (Filter beyond : beyond(order.get(step), values.get(step))) {
+            for (Filter beyond : beyond(order.get(step), values.get(step), mayBeNull)) {
                 List<Filter> parts = new ArrayList<>();
                 for (int i = 0; i < step; i++) {
                     parts.add(new Filter.Equal(order.get(i).path(), values.get(i)));
@@ -50,13 +56,13 @@ public record Cursor(List<@Nullable Object> values) {
         return seeks;
     }
 
-    private static List<Filter> beyond(Order step, @Nullable Object value) {
+    private static List<Filter> beyond(Order step, @Nullable Object value, Predicate<FieldPath> mayBeNull) {
         FieldPath path = step.path();
         Filter isNull = new Filter.Equal(path, null);
         if (value == null) {
             return step.hasNullsLast() ? List.of() : List.of(new Filter.Not(isNull));
         }
         Filter range = new Filter.Range(path, step.descending() ? Filter.Bound.BELOW : Filter.Bound.ABOVE, value);
-        return step.hasNullsLast() && path.isNullable() ? List.of(range, isNull) : List.of(range);
+        return step.hasNullsLast() && mayBeNull.test(path) ? List.of(range, isNull) : List.of(range);
     }
 }

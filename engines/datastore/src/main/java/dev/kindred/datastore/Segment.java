@@ -41,7 +41,8 @@ record Segment(
 
     static List<Segment> of(Select select) {
         Cursor after = select.after();
-        List<Filter> seeks = after == null ? List.of(Filter.ALL) : after.seeks(select.order());
+        // Another client may have stored null in a primitive.
+        List<Filter> seeks = after == null ? List.of(Filter.ALL) : after.seeks(select.order(), path -> !path.isInKey());
         return seeks.stream()
                 .flatMap(seek -> of(select, Filter.conjuncts(Filter.allOf(List.of(select.filter(), seek)))).stream())
                 .toList();

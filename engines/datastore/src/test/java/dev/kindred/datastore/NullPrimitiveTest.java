@@ -109,6 +109,28 @@ class NullPrimitiveTest extends OnLocalStore {
         assertThat(red.count()).isEqualTo(3);
     }
 
+    @ParameterizedTest
+    @EnumSource
+    void aScrollGivesWhatAListGives(Mode mode) {
+        storeMembers(mode);
+
+        for (Sort.Direction direction : Sort.Direction.values()) {
+            for (Query rows : List.of(
+                    Query.of(where("team").is("red")),
+                    Query.of(where("team").in(List.of("red", "blue"))),
+                    Query.of(where("team").is("red").and(where("credit").below(9))))) {
+                Query query = rows.sort(Sort.by(direction, "credit"));
+                List<Long> listed = template.query(query, Member.class).list().stream()
+                        .map(Member::id)
+                        .toList();
+                assertThat(scrolled(query.limit(1), Member.class, Member::id))
+                        .as("%s", query)
+                        .contains(2L, 3L)
+                        .isEqualTo(listed);
+            }
+        }
+    }
+
     private void storeMembers(Mode mode) {
         start(mode);
         template.saveAll(List.of(
@@ -134,8 +156,7 @@ class NullPrimitiveTest extends OnLocalStore {
                     .containsExactly(1L, 2L, 3L, 4L);
             assertThat(scrolled(Query.all().sort(sort.reverse()).limit(size), Reader.class, Reader::id))
                     .as("%s backwards in pages of %d", sort, size)
-                    .startsWith(4L, 3L)
-                    .doesNotHaveDuplicates();
+                    .containsExactly(4L, 3L, 1L, 2L);
         }
     }
 
