@@ -200,8 +200,10 @@ class PostgresConnectionTest extends PostgresFixture {
     void aClientThatStopsReadingALongReplyLosesItsLocks() throws Exception {
         assumeTrue(System.getProperty("os.name").equals("Linux"), "Only Linux has tcp_user_timeout.");
         Engine other = open(settings().withTimeouts(LONG, LONG, LONG));
+        // A slow server needs long for so many groups, and the statement must not time out before its reply starts.
+        Duration patience = Duration.ofMinutes(3);
         Engine stopping = open(settings(url(Route.DIRECT) + FaultySockets.PARAMETERS + "&receiveBufferSize=4096")
-                .withTimeouts(Duration.ofSeconds(2), LONG, SHORT));
+                .withTimeouts(Duration.ofSeconds(2), patience, SHORT));
         Commit wide = new Commit(
                 commitId(),
                 IntStream.range(0, 150_000)
@@ -211,7 +213,8 @@ class PostgresConnectionTest extends PostgresFixture {
                 List.of());
 
         FaultySockets.beforeNextReply(() -> {
-            cluster.primary().await("SELECT count(*) > 0 FROM pg_stat_activity WHERE wait_event = 'ClientWrite'");
+            String isWriting = "SELECT count(*) > 0 FROM pg_stat_activity WHERE wait_event = 'ClientWrite'";
+            await().atMost(patience).until(() -> cluster.primary().query(isWriting), "t"::equals);
             save(other, player("t1000000", 1, "Other", 0));
         });
 
